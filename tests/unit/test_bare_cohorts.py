@@ -14,6 +14,7 @@ from crcsig.exhibits.present import present
 from crcsig.methods.fuzzy_cms.selection import refit_genes
 from crcsig.simulate.cohort import simulate_cohort
 from crcsig.stats.survival import Survival
+from crcsig.tsv import read_tsv
 from tests.fits import training_for
 from tests.sheets import context_for
 
@@ -86,6 +87,15 @@ def test_five_samples_of_each_tissue_get_a_page(tmp_path):
     cohort = replace(cohort, samples=cohort.samples[["patient", "tissue"]])
     rows, _ = shown(training_for("max_logistic", cohort, draws=1000, candidates=6), tmp_path)
     assert set(rows["n"]) == {10}
+
+
+def test_the_cohort_flow_reaches_the_patients_that_were_analysed(tmp_path):
+    training = training_for("recurrence", WHOLE, endpoint="rfs", **SETTINGS["recurrence"])
+    present(context_for(training, tmp_path, [ARRAY]), tmp_path, {})
+    flow = read_tsv(tmp_path / "tables" / "population.tsv").set_index("patients")
+    assert flow.iloc[:-2].sum().tolist() == flow.loc["Analysed"].tolist()
+    assert tuple(flow["in simulated"].iloc[-2:]) == training.counts()
+    assert flow.at["Left out: another stage", "in array"] == -(ARRAY.samples["stage"] > 2).sum()
 
 
 def test_a_subtype_whose_patients_all_die_together_gets_no_weights():

@@ -10,17 +10,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from crcsig.evaluation.calls import confusion, sampling_margins
 from crcsig.evaluation.intervals import interval, resample, widening, widening_of_gain
 from crcsig.evaluation.predictions import KEYS
 from crcsig.evaluation.risks import gives_risk, risk_by
 from crcsig.seeds import Seed
 from crcsig.stats.calibration import integrated_brier
 from crcsig.stats.discrimination import auc, harrell_c, ratio, time_auc, uno_c
+from crcsig.stats.score_intervals import newcombe_auc
 from crcsig.stats.survival import Survival
 
 COLUMNS = [*KEYS, "metric", "value", "low", "high", "n", "events", "data"]
 BRIER_STEPS = 20
 
+Estimates = dict[str, tuple[float, float, float]]  # by metric: the value, and its interval
 Draws = dict[str, np.ndarray]  # by metric: the estimate, then its value in each resample
 
 
@@ -86,24 +89,12 @@ def _measure(fold: pd.DataFrame, weights: np.ndarray, horizons: Sequence[float])
     return found
 
 
-def confusion(called: np.ndarray, label: np.ndarray, weights: np.ndarray) -> Draws:
-    hits, false_alarms = weights @ (called & label), weights @ (called & ~label)
-    positives, negatives = weights @ label, weights @ ~label
-    sensitivity, specificity = ratio(hits, positives), 1 - ratio(false_alarms, negatives)
-    return {
-        "balanced_accuracy": (sensitivity + specificity) / 2,
-        "accuracy": ratio(hits + negatives - false_alarms, positives + negatives),
-        "sensitivity": sensitivity,
-        "specificity": specificity,
-        "f2": ratio(5 * hits, np.where(positives > 0, 4 * positives + hits + false_alarms, 0)),
-    }
-
-
 def _rows(table: pd.DataFrame, draws: Draws) -> list[list[Any]]:
     samples = table.drop_duplicates("sample")
     events = int(samples["label" if "label" in samples else "event"].sum())
     widen, headline = widening(table), next(iter(draws))
-    values = {name: interval(values, widen) for name, values in draws.items()}
+    values = {name: interval(each, widen) for name, each in draws.items()}
+    values |= _for_few_errors(values, events, len(samples) - events)
     if (gain := draws.get(f"{headline}_gain")) is not None:
         widen = widening_of_gain(widen, draws[headline], gain)
         values[f"{headline}_gain"] = interval(gain, widen, floor=-1)
@@ -113,3 +104,25 @@ def _rows(table: pd.DataFrame, draws: Draws) -> list[list[Any]]:
         values["empty_folds"] = (empty.sum(), np.nan, np.nan)
     keys, data = table[KEYS].iloc[0].tolist(), table["data"].iat[0]
     return [[*keys, name, *row, len(samples), events, data] for name, row in values.items()]
+
+
+def _for_few_errors(values: Estimates, events: int, others: int) -> Estimates:
+    """Resamples never show an error that the sample lacks, so 13 right of 13 would be certain.
+
+    Rates get at least their score intervals, and so does an area whose interval reaches 0 or 1.
+    """
+    if not events or not others:
+        return {}
+    ends = {
+        name: newcombe_auc(value, events, others)
+        for name, (value, low, high) in values.items()
+        if name in ("auc", "c_index") and (low == 0 or high == 1)
+    }
+    shares = [values[name][0] for name in ("sensitivity", "specificity") if name in values]
+    if shares and np.isfinite(shares).all():
+        for name, (below, above) in sampling_margins(shares[0], shares[1], events, others).items():
+            ends[name] = max(values[name][0] - below, 0), min(values[name][0] + above, 1)
+    return {
+        name: (values[name][0], min(values[name][1], low), max(values[name][2], high))
+        for name, (low, high) in ends.items()
+    }

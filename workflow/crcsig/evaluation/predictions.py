@@ -27,7 +27,7 @@ def predict(
     standardise: bool = False,
     same_as: pd.Series | None = None,
 ) -> pd.DataFrame:
-    """Score every sample that has an outcome; `eligible` marks the method's own population.
+    """Score every sample that has an outcome; `outside` says why one is not `eligible`.
 
     Survival targets get `time` and `event`, two-class targets get `label`, and a horizon both.
     `full_time` and `full_event` are the cohort's outcome before any cut by the method. A sample
@@ -37,6 +37,7 @@ def predict(
     scores = model.score(cohort, standardise)
     judged = cohort if endpoint is None else cohort.followed(endpoint)
     scores = scores[judged.samples.index]
+    outside = method.ineligible(judged, endpoint, settings) if endpoint else pd.Series(dtype=str)
     seen = has_patients_of(cohort, entrant.chosen_on)
     table = pd.DataFrame(
         {
@@ -52,9 +53,8 @@ def predict(
             "fold": 0,
             "sample": scores.index,
             "patient": judged.samples["patient"],
-            "eligible": scores.index.isin(
-                method.eligible(cohort, endpoint, settings).samples.index
-            ),
+            "eligible": ~scores.index.isin(outside.index),
+            "outside": outside.reindex(scores.index),
             "score": scores,
             "high": scores > model.cutoff,
             "empty": not (model.predictor.chosen or model.predictor.covariates),
@@ -83,5 +83,5 @@ def stacked(tables: Iterable[pd.DataFrame], columns: Sequence[str] = KEYS) -> pd
 
 
 def read_predictions(paths: Iterable[Path | str], columns: Sequence[str] = KEYS) -> pd.DataFrame:
-    tables = (read_tsv(path, text=["same_as"]).fillna({"variant": ""}) for path in paths)
+    tables = (read_tsv(path, text=["outside", "same_as"]).fillna({"variant": ""}) for path in paths)
     return stacked(tables, columns)

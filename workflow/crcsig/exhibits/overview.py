@@ -5,7 +5,6 @@ import pandas as pd
 from sklearn.decomposition import PCA
 
 from crcsig.cohort.cohort import Cohort
-from crcsig.exhibits.captions import training_basis
 from crcsig.exhibits.context import Context
 from crcsig.exhibits.sheet import Sheet
 from crcsig.figures.scatter import principal_components
@@ -16,11 +15,11 @@ GENES = 2000
 def overview(context: Context, sheet: Sheet) -> None:
     cohorts = [cohort for cohort in context.training.cohorts if len(cohort.symbols) > 2]
     if cohorts:
-        caption = f"Log expression of up to {GENES:,} most variable genes, in every sample kept. "
+        sizes = " ".join(f"{cohort.name}, n = {len(cohort):,}." for cohort in cohorts)
         sheet.figure(
             "pca",
             "Principal components",
-            caption + training_basis(context),
+            f"Log expression of up to {GENES:,} most variable genes; no outcome is used. {sizes}",
             pd.concat(map(_components, cohorts)),
             principal_components,
             context.training.recipe.train,

@@ -12,10 +12,10 @@ from crcsig.evaluation.baselines import Baselines
 from crcsig.evaluation.fit_store import load_fit
 from crcsig.evaluation.predictions import read_predictions
 from crcsig.exhibits.captions import training_basis
-from crcsig.exhibits.caveats import caveats
-from crcsig.exhibits.common import fitted_model, new_patients
 from crcsig.exhibits.context import Context
+from crcsig.exhibits.new_patients import new_patients
 from crcsig.exhibits.overview import overview
+from crcsig.exhibits.population import population
 from crcsig.exhibits.sheet import Sheet
 from crcsig.methods.open import open_training
 from crcsig.tsv import read_tsv
@@ -38,15 +38,16 @@ def open_context(files: Mapping[str, Any], params: Mapping[str, Any], threads: i
 
 def present(context: Context, folder: Path, standings: Mapping[str, Any]) -> None:
     sheet = Sheet(folder, standings)
-    new_patients(context, sheet)
-    caveats(context, sheet)
+    package = f"crcsig.exhibits.{context.training.recipe.method}"
+    own = import_module(package) if find_spec(package) else None
+    new_patients(context, sheet, getattr(own, "LABELS", {}))
     sheet.section = "cohorts"
+    population(context, sheet)
     overview(context, sheet)
     sheet.section = "model"
-    fitted_model(context, sheet)
-    package = f"crcsig.exhibits.{context.training.recipe.method}"
-    if find_spec(package):
-        own = import_module(package)
+    for note in context.fit.model.training.notes:
+        sheet.note(note)
+    if own:
         own.describe(context, sheet)
         if context.paper is not None:
             sheet.section = "paper"

@@ -4,7 +4,7 @@ import json
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from crcsig.evaluation.claims import FINDING_COLUMNS, standing_of
 from crcsig.evaluation.metrics import COLUMNS
 from crcsig.figures.style import save
-from crcsig.standing import Standing
+from crcsig.standing import Standing, weakest
 from crcsig.tsv import write_tsv
 
 Section = Literal["new_patients", "model", "paper", "cohorts"]
@@ -30,7 +30,7 @@ class Sheet:
         self.folder = folder
         self.standings = standings
         self.section: Section = "new_patients"
-        self._exhibits: list[dict[str, object]] = []
+        self._exhibits: list[dict[str, Any]] = []
         self._findings: list[list[str]] = []
         self._rows: list[pd.DataFrame] = []
         self._notes: list[dict[str, str]] = []
@@ -48,9 +48,10 @@ class Sheet:
         data: Sequence[str],
     ) -> None:
         """Draw `table`, and keep it beside the figure. Give cohort, n, events and design."""
-        standing = self._add("figures", name, title, caption, table, data)
-        save(draw(table), self.folder / "figures" / name, standing)
-        text = textwrap.fill(f"{title}. {caption}", 90)
+        exhibit, figure = self._add("figures", name, title, caption, table, data), draw(table)
+        save(figure, self.folder / "figures" / name, exhibit["standing"])
+        exhibit["inches"] = figure.get_size_inches().round(2).tolist()
+        text = textwrap.fill(f"{title}. {exhibit['caption']}", 90)
         (self.folder / "figures" / f"{name}.txt").write_text(text + "\n", encoding="utf-8")
 
     def table(
@@ -101,10 +102,13 @@ class Sheet:
         caption: str,
         table: pd.DataFrame,
         data: Sequence[str],
-    ) -> Standing:
+    ) -> dict[str, Any]:
         if any(exhibit["name"] == name for exhibit in self._exhibits):
             raise ValueError(f"two exhibits are called {name}")
-        standing = self._standing(data)
+        names = dict.fromkeys(name for item in data for name in item.split("+"))
+        standing = weakest([self._standing(data), *table.get("data", pd.Series()).dropna()])
+        if stand_ins := [each for each in names if self.standings.get(each) == "stand_in"]:
+            caption += f" Stand-in data: {', '.join(stand_ins)}."
         self._exhibits.append(
             {
                 "kind": kind,
@@ -120,4 +124,4 @@ class Sheet:
         write_tsv(
             table.assign(data=standing) if labelled else table, self.folder / kind / f"{name}.tsv"
         )
-        return standing
+        return self._exhibits[-1]

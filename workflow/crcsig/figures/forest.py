@@ -12,7 +12,8 @@ def forest(table: pd.DataFrame, xlabel: str, null: float, log: bool = False) -> 
     table = table.assign(panel=table.get("panel", ""), stress=table.get("stress", False))
     parts = list(table.groupby("panel", sort=False))
     heights = [len(part) + 0.3 for _, part in parts]
-    size = (7.6, 0.25 * sum(heights) + 0.36 * len(parts) + 0.6)
+    titles = sum(0.55 + 0.17 * str(name).count("\n") for name, _ in parts)
+    size = (7.6, 0.25 * sum(heights) + titles + 0.4)
     figure = Figure(figsize=size, layout="constrained")
     grid = figure.subplots(len(parts), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
     for axes, (name, part) in zip(grid, parts, strict=True):
@@ -27,7 +28,8 @@ def forest(table: pd.DataFrame, xlabel: str, null: float, log: bool = False) -> 
         numbers.set_ticks(lines, [with_interval(*r) for r in part[["value", "low", "high"]].values])
         numbers.tick_params(length=0, colors=INK, labelsize=8)
         numbers.spines[:].set_visible(False)
-        title(axes, name, 62)
+        axes.tick_params(labelbottom=True)
+        title(axes, name, 66)
     if log:
         axes.set_xscale("log")
     axes.set_xlabel(xlabel)

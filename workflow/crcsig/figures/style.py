@@ -65,7 +65,7 @@ def facets(
 
 
 def title(axes: Axes, text: object, width: int = 38) -> None:
-    axes.set_title(textwrap.fill(str(text), width))
+    axes.set_title("\n".join(textwrap.fill(line, width) for line in str(text).splitlines()))
 
 
 def p_text(p: float) -> str:

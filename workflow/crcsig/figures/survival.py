@@ -2,13 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from lifelines import KaplanMeierFitter
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from crcsig.figures.style import GREY, GROUP_COLOURS, PALETTE, facets, p_text, title
 from crcsig.stats.discrimination import time_auc, time_roc
+from crcsig.stats.kaplan_meier import product_limit
 from crcsig.stats.logrank import logrank_p
 from crcsig.stats.survival import Survival
 
@@ -40,11 +40,9 @@ def curves_on(axes: Axes, counts: Axes, part: pd.DataFrame) -> None:
     groups, curves = list(part.groupby("group")), []
     for index, (group, rows) in enumerate(groups):
         colour = GROUP_COLOURS.get(group, PALETTE[index % len(PALETTE)])
-        fitted = KaplanMeierFitter().fit(rows["time"], rows["event"])
-        curve, band = fitted.survival_function_.iloc[:, 0], fitted.confidence_interval_
+        curve, low, high = (each for _, each in product_limit(Survival.of(rows)).items())
         curves += axes.step(curve.index, curve, where="post", color=colour)
-        low, high = band.to_numpy().T
-        axes.fill_between(band.index, low, high, step="post", color=colour, alpha=0.13, lw=0)
+        axes.fill_between(curve.index, low, high, step="post", color=colour, alpha=0.13, lw=0)
         censored = rows.loc[rows["event"] == 0, "time"].unique()
         axes.plot(censored, curve.asof(censored), "|", color=colour, markersize=3, mew=0.6)
         for tick in ticks:

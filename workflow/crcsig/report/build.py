@@ -1,10 +1,8 @@
 """Writes the run's tables and its report."""
 
 import json
-import re
 import shutil
 from collections.abc import Sequence
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +15,7 @@ from crcsig.paths import RESOURCES
 from crcsig.report.cohorts import cohort_flow
 from crcsig.report.collect import Run, all_claims, all_evaluation, provenance, versions
 from crcsig.report.exhibits import read_sheet
+from crcsig.report.numbers import cell, cells, rounded
 from crcsig.report.summary import methods_paragraph, on_new_patients, reading
 from crcsig.standing import weakest
 from crcsig.tsv import write_tsv
@@ -46,8 +45,7 @@ def build_report(run: Run, report: Path, problems: Sequence[str] = ()) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["cell"] = cell
-    templates.filters["rounded"] = lambda text: re.sub(r"^-?\d\.\d+(e-\d+)?$", _three_digits, text)
+    templates.filters |= {"cell": cell, "cells": cells, "rounded": rounded}
     templates.tests["absent"] = pd.isna
     templates.globals |= {
         "simulated": any(entry["standing"] == "simulated" for entry in run["inputs"]),
@@ -101,7 +99,7 @@ def _analysis_page(
         "baselines": [b for b in ("clinical", "random") if any(line[b] for line in lines)],
         "cohorts": cohorts,
         "standing": weakest(exhibit["standing"] for exhibit in sheet["exhibits"]),
-        "paragraph": methods_paragraph(analysis, about["steps"], run, software),
+        "paragraph": methods_paragraph(analysis, about["steps"], lines, run, software),
     }
 
 
@@ -114,20 +112,3 @@ def _leaderboard_page(folder: Path) -> dict[str, Any]:
         "sheet": read_sheet(folder),
         "cohorts": {},
     }
-
-
-def _three_digits(number: re.Match[str]) -> str:
-    return cell(float(number[0]))
-
-
-def cell(value: object) -> str:
-    """A table's value as a reader wants it: whole numbers whole, others to three digits."""
-    if pd.isna(value):
-        return ""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if not isinstance(value, Real):
-        return str(value)
-    number = float(value)
-    whole = number.is_integer() or abs(number) >= 1000
-    return f"{number:,.0f}" if whole and abs(number) < 1e12 else f"{number:.3g}"

@@ -5,10 +5,15 @@ import re
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from crcsig.tsv import read_tsv
 
-SHOWN_ROWS = 25
+MOST_ROWS, FIRST_ROWS = 40, 10  # a longer table shows only its first rows
 
+_WORDS = {"p": "P", "logrank": "log-rank", "c index": "C-index"} | {
+    word.lower(): word for word in ("AUC", "F2", "FDR", "MAD", "SAM", "SD", "SDE", "SE")
+}
 _NUMBERED = re.compile(r"(figure|table)_(s?)(\d+)([a-z]?)(?:_(.+))?")
 
 
@@ -20,9 +25,27 @@ def read_sheet(folder: Path) -> dict[str, Any]:
         if exhibit["kind"] == "tables":
             table = read_tsv(folder / "tables" / f"{exhibit['name']}.tsv")
             exhibit["rows"] = len(table)
-            exhibit["table"] = table.head(SHOWN_ROWS).drop(columns="data", errors="ignore")
+            shown = table if len(table) <= MOST_ROWS else table.head(FIRST_ROWS)
+            exhibit["table"] = _readable(shown.drop(columns="data", errors="ignore"))
     sheet["exhibits"].sort(key=lambda exhibit: _place(exhibit["name"]))
     return sheet
+
+
+def _readable(table: pd.DataFrame) -> pd.DataFrame:
+    """Our own headings and designs as words. A remark or variant that no row has is not shown."""
+    table = table.drop(
+        columns=[c for c in ("remark", "variant") if c in table and not table[c].count()]
+    )
+    if "design" in table:
+        table["design"] = table["design"].str.replace("_", " ")
+    return table.rename(columns=_heading)
+
+
+def _heading(column: str) -> str:
+    if column.startswith("in "):  # a cohort's name follows
+        return column
+    known = rf"\b({'|'.join(_WORDS)})\b"
+    return re.sub(known, lambda word: _WORDS[word[0]], column.replace("_", " "))
 
 
 def label(name: str) -> str:

@@ -1,11 +1,12 @@
 """The words and numbers that sum an analysis up."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from crcsig.evaluation.predictions import KEYS
+from crcsig.exhibits.captions import folds_text
 
 METRIC_NAMES = {"c_index": "C", "auc": "AUC"}
 
@@ -54,31 +55,48 @@ def reading(line: Mapping[str, Any], evaluation: pd.DataFrame) -> str:
 
 
 def methods_paragraph(
-    analysis: Mapping[str, Any], steps: str, run: Mapping[str, Any], versions: Mapping[str, str]
+    analysis: Mapping[str, Any],
+    steps: str,
+    lines: Sequence[Mapping[str, Any]],
+    run: Mapping[str, Any],
+    versions: Mapping[str, str],
 ) -> str:
     """Text that a user can paste into a manuscript."""
     evaluation = run["config"]["evaluation"]
     endpoint = f" for the endpoint {analysis['endpoint']}" if analysis["endpoint"] else ""
     sentences = [
-        f"We analysed {' and '.join(analysis['train'])}{endpoint} with the {analysis['method']} "
+        f"We analysed {_listed(analysis['train'])}{endpoint} with the {analysis['method']} "
         f"method of crcsig {versions['crcsig']} (seed {analysis['seed']}).",
         f"The model was fitted by {steps}.",
     ]
     if analysis["hold_out"]:
         sentences.append(
-            f"It was tested in {evaluation['repeats']} repeats of {evaluation['folds']} stratified "
-            "folds by patient, with every step that uses outcomes repeated inside each training "
-            "part; metrics were computed in each fold and averaged."
+            f"It was tested in {folds_text(evaluation)}, stratified and drawn by patient, with "
+            "every step that uses outcomes repeated inside each training part; metrics were "
+            "computed in each fold and averaged."
         )
     if analysis["validate"]:
         sentences.append(
-            f"The frozen model was applied to {' and '.join(analysis['validate'])}, after mapping "
+            f"The frozen model was applied to {_listed(analysis['validate'])}, after mapping "
             "each gene to its training mean and standard deviation."
         )
+    if refitted := [
+        line["cohort"] for line in lines if line["design"] == "external" and line["variant"]
+    ]:
+        sentences.append(
+            f"For {_listed(refitted)}, it was first refitted in the training patients without "
+            "the genes that were not measured there."
+        )
+    intervals = f"The 95% intervals come from {evaluation['resamples']:,} resamples of the patients"
+    if any(line["metric"] == "AUC" for line in lines):
+        intervals += ", and for rates are no narrower than Wilson's"
+    if analysis["hold_out"]:
+        intervals += "; held-out ones are widened by up to 1.73 times, as the training folds vary"
     used = ", ".join(f"{name} {v}" for name, v in versions.items() if name != "crcsig" and v)
-    sentences.append(
-        f"The 95% intervals come from {evaluation['resamples']:,} resamples of the patients; "
-        "held-out ones are widened by up to 1.73 times, for the variation of the training folds. "
-        f"The software environment held {used}."
-    )
+    sentences += [f"{intervals}.", f"The software environment held {used}."]
     return " ".join(sentences)
+
+
+def _listed(names: Iterable[str]) -> str:
+    *first, last = names
+    return f"{', '.join(first)} and {last}" if first else last

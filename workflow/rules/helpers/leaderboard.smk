@@ -78,7 +78,7 @@ def board_files(wildcards):
 
 
 def board_settings(wildcards):
-    entries = list(BOARD.entries.values())
+    entries = [replace(lacking(name), validate=BOARD.validate) for name in BOARD.entries]
     names = needed_cohorts(entries) + [source.name for source in needed_sources(entries)]
     return {
         "train": BOARD.train,

@@ -27,7 +27,7 @@ LABELS = {
     "mirna_only": "miRNA alone",
     "mad_only": "MAD alone",
     "sde_only": "SDE alone",
-    "random_genes": "Random genes",
+    "random_genes": "Random ranking",
     "deseq2": "DESeq2",
     "edger": "edgeR",
     "scdd_ks": "KS and zeroes (scDD's tests)",

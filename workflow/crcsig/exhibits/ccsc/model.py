@@ -1,7 +1,6 @@
-"""How the model for all training patients arose, and how its ablations fare on new patients."""
+"""How the model for all training patients arose."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import pandas as pd
 
@@ -36,7 +35,11 @@ def describe(context: Context, sheet: Sheet) -> None:
         sheet.note(note)
     if "comparators" not in origins:
         sheet.note("No tumour and normal cells are given to compare, so no comparator runs.")
-    _held_out(context, sheet, [*data, *origins.get("comparators", {}).get("data", [])])
+    if len(held_out_rows(context, "")):
+        sheet.note(
+            "In each training fold, the model and every comparator choose their own weights, gene "
+            f"count and penalty from this grid: {fold_grid(training.settings).describe()}."
+        )
     grid = weights_table(tables["search"], training.cohort.name)
     title, caption = "The search over weights", WEIGHTS_CAPTION + basis
     sheet.figure("weights", title, caption, grid, drawing.weight_grid, data)
@@ -65,22 +68,6 @@ def held_out_rows(context: Context, variant: str) -> pd.DataFrame:
     rows = context.evaluation.query("design == 'held_out' and metric == 'c_index'")
     rows = rows[rows["variant"] == variant].set_index("model")
     return rows.loc[[name for name in drawing.LABELS if name in rows.index]]
-
-
-def _held_out(context: Context, sheet: Sheet, data: Sequence[str]) -> None:
-    if len(rows := held_out_rows(context, "")) < 2:
-        return
-    table = rows[["value", "low", "high", "data"]].assign(
-        panel=context.training.cohort.name, label=rows.index.map(drawing.LABELS)
-    )
-    caption = (
-        "Each line chooses its own weights, gene count and penalty inside every training fold, "
-        f"from this grid: {fold_grid(context.training.settings).describe()}. Bars are 95% "
-        "intervals. " + training_basis(context, "held_out")
-    )
-    draw = partial(drawing.by_model, xlabel="Harrell's C")
-    table = table.assign(design=drawing.HELD_OUT).reset_index()
-    sheet.figure("ablations", "Does the ranking matter?", caption, table, draw, data)
 
 
 def _pathways(context: Context, sheet: Sheet, data: Sequence[str]) -> None:

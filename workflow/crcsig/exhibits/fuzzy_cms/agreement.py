@@ -15,6 +15,7 @@ from crcsig.exhibits.sheet import Sheet
 from crcsig.methods.base import Training
 from crcsig.methods.fuzzy_cms.screen import expressed_genes
 from crcsig.methods.fuzzy_cms.subtypes import fit_subtyping, label_column, labels_of
+from crcsig.stats.score_intervals import wilson
 
 BINS = [0, 0.05, 0.25, 0.5, 0.75, 0.95, 1]
 
@@ -108,7 +109,4 @@ def _show(sheet: Sheet, tested: list[tuple[str, str, pd.Series, pd.DataFrame]], 
 
 
 def _share(hits: np.ndarray) -> tuple[float, float, float]:
-    from scipy.stats import binomtest
-
-    low, high = binomtest(int(hits.sum()), len(hits)).proportion_ci(method="wilson")
-    return float(hits.mean()), low, high
+    return float(hits.mean()), *wilson(hits.mean(), len(hits))

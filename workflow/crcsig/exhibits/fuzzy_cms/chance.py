@@ -7,7 +7,7 @@ from crcsig.methods.base import Fit, Training
 from crcsig.methods.fuzzy_cms.screen import expressed_genes, shuffled_counts
 
 CAPTION = (
-    "Outcomes are shuffled within each subtype. 'shuffled_p' is the share of shuffles that pass as "
+    "Outcomes are shuffled within each subtype. 'shuffled P' is the share of shuffles that pass as "
     "many genes as the real outcomes do. With few events, the log-rank approximation passes "
     "more genes than its P value promises ('nominal'), and its FDR is too small as well."
 )

@@ -84,8 +84,8 @@ class Groups:
             "Log-rank tests of high against low risk. Untouched patients are cut at the discovery "
             f"set's mean. {self._caveat} {self._basis('validation')}"
         )
-        name = self._name("risk_group_tests")
-        self.sheet.table(name, "Every comparison of the risk groups", caption, tests, self.data)
+        title = f"Every comparison of the risk groups, by the {self.label} genes"
+        self.sheet.table(self._name("risk_group_tests"), title, caption, tests, self.data)
         if len(cox):
             caption = f"Patients with a known stage. {self._caveat} {self._basis('validation')}"
             title = "The risk groups beside stage"
@@ -147,7 +147,7 @@ class Groups:
             both, apart = pd.concat([both, untouched]), f" {self._basis('untouched')}"
         bars, curves = (
             scores_and_survival,
-            partial(kaplan_meier, columns=4, ylabel="Share without the event"),
+            partial(kaplan_meier, columns=2, ylabel="Share without the event"),
         )
         figures = {
             "figure_2": ("Subtype scores in the discovery set", found["subtype"], bars),

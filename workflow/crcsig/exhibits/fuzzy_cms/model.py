@@ -10,8 +10,8 @@ from crcsig.exhibits.sheet import Sheet
 
 MOST_VIOLINS = 36
 COEFFICIENTS = (
-    "Hazard ratios are for one unit of log2 expression. 'fdr' adjusts within a subtype's "
-    "signature, and 'logrank_fdr' across all screened genes. The P values ignore how the genes "
+    "Hazard ratios are for one unit of log2 expression. 'FDR' adjusts within a subtype's "
+    "signature, and 'log-rank FDR' across all screened genes. The P values ignore how the genes "
     "were chosen, so they are too small."
 )
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from crcsig.evaluation.leaderboard import MODELS, Board
+from crcsig.exhibits.captions import MARKS, PARTLY_POOLED
 
 POOLED = "Pooled; external cohorts"
-MARKS = {"refitted": "*", "shared_genes": "\u2020"}
 
 
 def covariate_names(board: Board) -> str:
@@ -38,17 +38,7 @@ def laid_out(board: Board) -> pd.DataFrame:
     rows["column"] = pd.Categorical(column, [*titles.values(), POOLED])
     rows["mark"] = parts.map(lambda words: "".join(MARKS.get(word, "") for word in words[1:]))
     is_partial = (column == POOLED) & (rows["cohort"] != "+".join(board.settings["validate"]))
-    rows.loc[is_partial, "mark"] += "\u2021"
+    rows.loc[is_partial, "mark"] += PARTLY_POOLED
     rows["pooled"] = column == POOLED
     rows["apparent"] = rows["design"] == "apparent"
     return rows.sort_values(["column", "label"], kind="stable")
-
-
-def footnotes(rows: pd.DataFrame) -> str:
-    texts = {
-        "*": "the published genes, with weights refitted in training",
-        "\u2020": "refitted in training without the genes that the cohort lacks",
-        "\u2021": "pooled over only some of the cohorts, and not ranked",
-    }
-    used = "".join(rows["mark"])
-    return "".join(f" {mark} {text}." for mark, text in texts.items() if mark in used)

@@ -9,7 +9,8 @@ import pandas as pd
 
 from crcsig.cohort.deaths import deaths_before_event
 from crcsig.evaluation.leaderboard import Board
-from crcsig.exhibits.leaderboard.layout import POOLED, covariate_names, footnotes, laid_out
+from crcsig.exhibits.captions import folds_text, footnotes
+from crcsig.exhibits.leaderboard.layout import POOLED, covariate_names, laid_out
 from crcsig.exhibits.leaderboard.tables import calibration_groups, ranking, stability
 from crcsig.exhibits.sheet import Sheet
 from crcsig.figures.board import board_forest, board_heatmap, calibration
@@ -54,15 +55,16 @@ def _discrimination(board: Board, rows: pd.DataFrame, sheet: Sheet) -> None:
     table, settings = _metric(rows, "c_index"), board.settings["evaluation"]
     caption = (
         "Harrell's C, with its 95% interval; 0.5 is chance. In each column every model is judged "
-        f"on the same patients. Held out: {settings['repeats']} repeats of {settings['folds']} "
-        "folds, with the whole method inside each training part."
+        f"on the same patients. Held out: {folds_text(settings)}, with the whole method inside "
+        "each training part."
     )
     if board.settings["validate"]:
         caption += f" External: trained on {next(iter(board.cohorts))}, then frozen."
     if table["apparent"].any():
         caption += " Grey: that cohort chose the genes, so the value is optimistic and unranked."
     title = "Which model ranks new patients best"
-    sheet.figure("heat_map", title, caption + footnotes(table), table, board_heatmap, _data(board))
+    caption += footnotes(table["mark"])
+    sheet.figure("heat_map", title, caption, table, board_heatmap, _data(board))
     caption = "The same values, without the apparent ones."
     if (table["column"] == POOLED).any():
         caption += (
@@ -149,7 +151,7 @@ def _rankings(board: Board, rows: pd.DataFrame, sheet: Sheet) -> None:
         sheet.table(
             name,
             title,
-            caption + footnotes(part),
+            caption + footnotes(part["mark"]),
             ranking(part, horizons),
             _data(board, widest["cohort"].split("+")),
         )

@@ -7,7 +7,10 @@ import pandas as pd
 
 from crcsig.evaluation.leaderboard import Board
 from crcsig.evaluation.risks import gives_risk, risk_by
+from crcsig.exhibits.captions import PARTLY_POOLED
 from crcsig.figures.forest import with_interval
+from crcsig.stats.kaplan_meier import product_limit
+from crcsig.stats.survival import Survival
 
 GROUPS = 4
 _HEADS = {
@@ -25,7 +28,7 @@ def ranking(rows: pd.DataFrame, horizons: list[float]) -> pd.DataFrame:
     """One cohort's models, best first. Those that cannot be compared come last, with no rank."""
     rows = rows[rows["model"] != "random"]
     lead = rows[rows["metric"] == "c_index"].set_index("label")
-    ranked = ~lead["apparent"] & ~lead["mark"].str.contains("\u2021")
+    ranked = ~lead["apparent"] & ~lead["mark"].str.contains(PARTLY_POOLED)
     table = pd.DataFrame(
         {
             "rank": lead["value"].where(ranked).rank(ascending=False, method="min"),
@@ -100,10 +103,5 @@ def calibration_groups(board: Board, years: float) -> pd.DataFrame:
 
 
 def _observed(group: pd.DataFrame, years: float) -> dict[str, float]:
-    from sksurv.nonparametric import kaplan_meier_estimator
-
-    event, time = group["event"].to_numpy(bool), group["time"].to_numpy()
-    times, free, ends = kaplan_meier_estimator(event, time, conf_type="log-log")
-    curves = np.column_stack([np.ones(3), np.vstack([free, ends[::-1]])])
-    risks = 1 - curves[:, np.searchsorted(times, years, side="right")]
-    return dict(zip(("observed", "low", "high"), risks, strict=True))
+    risk = 1 - product_limit(Survival.of(group)).loc[:years].iloc[-1]
+    return {"observed": risk["share"], "low": risk["high"], "high": risk["low"]}

@@ -108,7 +108,7 @@ def search_again(context: Context, sheet: Sheet, ledger: Ledger, cohort: Cohort)
     ledger.add("mvs_cgs_genes", len(passed), [cohort.name], reading)
     ending = basis(cohort.name, len(cohort), int(cohort.is_tumour.sum()), "paper", "tumours")
     caption = (
-        f"{reading} `beyond` is the share of tumours outside the normal samples' range. {ending}"
+        f"{reading} 'beyond' is the share of tumours outside the normal samples' range. {ending}"
     )
     table = passed.rename_axis("gene").reset_index()
     sheet.table("mvs_cgs", "Genes that pass the MVS-CGS filter", caption, table, [cohort.name])

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import expit
 
 from crcsig.cohort.cohort import Cohort
-from crcsig.evaluation.metrics import confusion
+from crcsig.evaluation.calls import confusion
 from crcsig.exhibits.captions import basis
 from crcsig.methods.max_logistic.predictor import CompetingFactors
 

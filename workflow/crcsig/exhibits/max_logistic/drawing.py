@@ -90,7 +90,7 @@ def venn_diagrams(table: pd.DataFrame) -> Figure:
 
 def mean_tiles(table: pd.DataFrame) -> Figure:
     """A row a tile: `panel`, `gene`, `column`, the `value` to print, and a `shade` from -1 to 1."""
-    figure, parts = facets(table, width=4.6, height=2.9, wrap=44)
+    figure, parts = facets(table, columns=2, width=5, height=2.7, wrap=52)
     for axes, part in parts:
         genes, columns = part["gene"].unique(), part["column"].unique()
         grid = part.pivot(index="gene", columns="column", values=["value", "shade"])

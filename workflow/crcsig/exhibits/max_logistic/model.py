@@ -71,8 +71,8 @@ def _accuracy(context: Context, sheet: Sheet) -> None:
     table = rows.pivot(index=keys, columns="metric", values="cell").reset_index()
     table = table.sort_values("design", ascending=False, kind="stable")
     caption = (
-        "At a probability of one half, with 95% intervals from resampling patients. Held out: the "
-        "whole search is repeated in each training part, and a patient's samples share a fold."
+        "At a probability of one half, with 95% intervals. Held out: the whole search is "
+        "repeated in each training part, and a patient's samples share a fold."
     )
     data = list(dict.fromkeys([*context.training.recipe.train, *table["cohort"]]))
     table = table if table["variant"].any() else table.drop(columns="variant")

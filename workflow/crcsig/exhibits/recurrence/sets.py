@@ -10,7 +10,7 @@ import pandas as pd
 from crcsig.cohort.cohort import Cohort
 from crcsig.cohort.overlap import same_patients
 from crcsig.cohort.store import load_cohort
-from crcsig.evaluation.metrics import confusion
+from crcsig.evaluation.calls import confusion
 from crcsig.exhibits.context import Context
 from crcsig.methods.recurrence.method import outside_population
 from crcsig.stats.survival import Survival

@@ -1,4 +1,8 @@
-"""The folders in which commands are timed: a config with every method, and the files it names."""
+"""The folders in which commands are timed: a config with every method, and the files it names.
+
+The process that holds the clock imports this module, and its children inherit its peak memory. So
+the libraries are imported only where the files are written.
+"""
 
 import sys
 from pathlib import Path
@@ -9,92 +13,133 @@ from tests.data import DATA, REPOSITORY
 
 METHODS = ["immune_cox", "ridge_cox", "fuzzy_cms", "max_logistic", "recurrence", "ccsc"]
 SIMULATED = {"small": (200, 1_000), "tenfold": (5_000, 20_000)}  # samples, genes
+CELLS_A_SAMPLE = 10
 INPUTS = ["small", "tcga_coad", "tenfold"]
 
 
-def cohort_of(name):
-    return "simulated" if name in SIMULATED else name
+def cohorts_of(name):
+    """The training cohort, then the external ones: for outcomes first, and for tissue last."""
+    return ["simulated", "external"] if name in SIMULATED else [name, "gse17536", "tcga_read"]
 
 
 def scoring_of(name):
-    """What `crcsig score` is given. Simulated normals are too far off the tumours' own scale."""
+    """What `crcsig score` is given: the simulated external cohort, or all of TCGA-COAD's counts."""
     if name in SIMULATED:
-        return ["expression.tsv", "--unit", "fpkm", "--standardise"]
-    return [str(DATA / "tcga/expression/tcga_coad_htseq_counts.tsv.gz"), "--unit", "counts"]
+        return ["external.tsv", "--unit", "log2(intensity)", "--standardise"]
+    counts = DATA / "tcga/expression/tcga_coad_htseq_counts.tsv.gz"
+    return [str(counts), "--unit", "counts", "--standardise"]
 
 
 def write_input(name, folder):
-    """Each method has its default settings, and neither a paper's protocol nor another cohort."""
+    """Each method has its default settings and one external cohort, and no paper's protocol."""
     folder.mkdir(parents=True)
     config, settings = _simulated(folder, *SIMULATED[name]) if name in SIMULATED else _tcga_coad()
+    train, *others = cohorts_of(name)
     endpoints = dict.fromkeys(METHODS, "os") | {"fuzzy_cms": "dss"}
     if name in SIMULATED:
         endpoints["recurrence"] = "rfs"
     analyses = {
         f"timed_{method}": {
             "method": method,
-            "train": [cohort_of(name)],
+            "train": [train],
+            "validate": others[:1],
+            "endpoint": endpoints[method],
             "settings": settings.get(method, {}),
-            **({} if method == "max_logistic" else {"endpoint": endpoints[method]}),
         }
         for method in METHODS
     }
-    config |= {"results": "out", "run": list(analyses), "analyses": analyses}
-    config |= {"evaluation": {"repeats": 1}, "leaderboard": False}
-    (folder / "config.yaml").write_text(yaml.safe_dump(config))
+    del analyses["timed_max_logistic"]["endpoint"]
+    analyses["timed_max_logistic"]["validate"] = others[-1:]
+    config |= {"results": "out", "evaluation": {"repeats": 1}}
+    cells = {"timed_cells": analyses["timed_ccsc"] | {"settings": settings["cells"]}}
+    for file, chosen in (("config.yaml", analyses), ("cells.yaml", cells)):
+        whole = config | {"run": list(chosen), "analyses": chosen}
+        (folder / file).write_text(yaml.safe_dump(whole))
 
 
 def _tcga_coad():
-    scores = {"file": "ccsc_mirna_scores_coad", "column": "COAD_{mirnas}_{targets}"}
     catalogue = REPOSITORY / "config" / "real.catalogue.yaml"
-    return {"catalogue": str(catalogue)}, {"ccsc": {"mirna_scores": scores}}
+    scores = {"file": "ccsc_mirna_scores_coad", "column": "COAD_{mirnas}_{targets}"}
+    cells = {"file": "timecci_cells", "unit": "counts"}
+    return {"catalogue": str(catalogue)}, {
+        "ccsc": {"mirna_scores": scores},
+        "cells": {"mirna_scores": scores, "cells": cells},
+    }
 
 
 def _simulated(folder, samples, genes):
-    # The process that holds the clock imports this module, and its children inherit its peak.
     import numpy as np
     import pandas as pd
+
+    cohorts = {}
+    for name, unit in (("external", "log2(intensity)"), ("simulated", "fpkm")):
+        cohorts[name], symbols, truth = _write_cohort(folder, name, unit, samples, genes)
+    (folder / "immune.txt").write_text("\n".join(truth.immune_list))
+    drawn = np.random.default_rng(1).random((genes, 3))
+    scores = pd.DataFrame(drawn, symbols.rename("gene"), ["mirna", "mad", "sde"])
+    scores.loc[list(truth.switch)] = 1.0
+    scores.to_csv(folder / "scores.csv")
+    _write_cells(folder / "cells.h5ad", CELLS_A_SAMPLE * samples, symbols)
+    ready = {f"{name}_scores": {"file": "scores.csv", "column": name} for name in scores}
+    cells = {"file": "cells.h5ad", "unit": "counts"}
+    return {"cohorts": cohorts}, {
+        "immune_cox": {"gene_list": "immune.txt"},
+        "fuzzy_cms": {"labels": "cms"},
+        "ccsc": ready,
+        "cells": {"mirna_scores": ready["mirna_scores"], "cells": cells, "emt_genes": None},
+    }
+
+
+def _write_cohort(folder, name, unit, samples, genes):
     import pyarrow as pa
     from pyarrow import csv
 
     from crcsig.simulate.cohort import simulate_cohort
 
-    cohort, truth = simulate_cohort(samples - samples // 10, genes, normals=samples // 10)
-    values = cohort.matrix.to_numpy().round(3).astype(np.float32)
+    normals = samples // 10
+    cohort, truth = simulate_cohort(samples - normals, genes, normals=normals, unit=unit, name=name)
+    values = cohort.matrix.to_numpy().round(3).astype("float32")
     csv.write_csv(
         pa.table([pa.array(cohort.symbols), *values], names=["gene", *cohort.matrix.index]),
-        folder / "expression.tsv",
+        folder / f"{name}.tsv",
         csv.WriteOptions(delimiter="\t", quoting_style="none"),
     )
     table = cohort.samples.assign(sex=cohort.samples["sex"].map({0: "female", 1: "male"}))
-    table.rename_axis("sample").to_csv(folder / "samples.tsv", sep="\t", float_format="%.6g")
-    (folder / "immune.txt").write_text("\n".join(truth.immune_list))
-    drawn = np.random.default_rng(1).random((genes, 3))
-    scores = pd.DataFrame(drawn, cohort.symbols.rename("gene"), ["mirna", "mad", "sde"])
-    scores.loc[list(truth.switch)] = 1.0
-    scores.to_csv(folder / "scores.csv")
-
+    table.rename_axis("sample").to_csv(folder / f"{name}.csv", float_format="%.6g")
     coding = {"unit": "years", "event": [1], "censored": [0]}
     described = {
         "standing": "simulated",
-        "expression": {"path": "expression.tsv", "unit": "fpkm"},
+        "expression": {"path": f"{name}.tsv", "unit": unit},
         "genes": {"hgnc": False},
         "samples": {
-            "path": "samples.tsv",
+            "path": f"{name}.csv",
             **{column: column for column in ("patient", "age", "stage", "sex")},
             "tissue": {"column": "tissue", "tumour": ["tumour"], "normal": ["normal"]},
             "covariates": {"cms": "cms"},
         },
         "endpoints": {
-            name: {"time": f"{name}_time", "status": f"{name}_event", **coding}
-            for name in cohort.endpoints
+            each: {"time": f"{each}_time", "status": f"{each}_event", **coding}
+            for each in cohort.endpoints
         },
     }
-    return {"cohorts": {"simulated": described}}, {
-        "immune_cox": {"gene_list": "immune.txt"},
-        "fuzzy_cms": {"labels": "cms"},
-        "ccsc": {f"{name}_scores": {"file": "scores.csv", "column": name} for name in scores},
-    }
+    return described, cohort.symbols, truth
+
+
+def _write_cells(path, count, symbols):
+    """Droplet-like counts, about an eighth of them not zero, that vary along 30 hidden factors."""
+    import numpy as np
+    import pandas as pd
+    from anndata import AnnData
+    from scipy import sparse
+
+    rng, names = np.random.default_rng(2), symbols.drop("VIM", errors="ignore").insert(0, "VIM")
+    level = np.r_[1, rng.normal(-3, 1.4, len(names) - 1)].astype("float32")
+    loadings = rng.normal(0, np.linspace(0.3, 0.06, 30)[:, None], (30, len(names)))
+    parts = []
+    for _ in range(count // 1000):
+        rates = np.exp(level + (rng.standard_normal((1000, 30)) @ loadings).astype("float32"))
+        parts.append(sparse.csr_matrix(rng.poisson(rates), dtype="float32"))
+    AnnData(sparse.vstack(parts, "csr"), var=pd.DataFrame(index=names)).write_h5ad(path)
 
 
 if __name__ == "__main__":

@@ -11,26 +11,33 @@ import threading
 import time
 from pathlib import Path
 
-from tests.bench.command_inputs import INPUTS, METHODS, SIMULATED, cohort_of, scoring_of
+from tests.bench.command_inputs import INPUTS, METHODS, SIMULATED, cohorts_of, scoring_of
 from tests.data import DATA, REPOSITORY
 
 COLUMNS = ["input", "command", "cpu_seconds", "wall_seconds", "peak_mb", "note"]
 CRCSIG = [str(Path(sys.executable).with_name("crcsig"))]
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(REPOSITORY / "Snakefile")]
-SNAKEMAKE += ["--configfile", "config.yaml", "--cores", "1"]
+SNAKEMAKE += ["--cores", "1"]
 
 
 def commands(name, methods):
     """Each command's label and arguments, in an order in which none repeats another's work."""
-    yield "snakemake --dry-run", [*SNAKEMAKE, "--dry-run"]
+    run = ", ".join(f"timed_{method}" for method in methods)
+    snakemake = [*SNAKEMAKE, "--configfile", "config.yaml", "--config", f"run=[{run}]", "--nocolor"]
+    yield "snakemake --dry-run", [*snakemake, "--dry-run"]
     yield "crcsig check", [*CRCSIG, "check", "config.yaml"]
-    yield "snakemake: cohort", [*SNAKEMAKE, f"out/cohorts/{cohort_of(name)}/expression.parquet"]
+    cohorts = [f"out/cohorts/{cohort}/expression.parquet" for cohort in cohorts_of(name)]
+    yield "snakemake: cohorts", [*snakemake, *cohorts]
     for method in methods:
-        yield f"snakemake: {method}", [*SNAKEMAKE, f"timed_{method}"]
+        yield f"snakemake: {method}", [*snakemake, f"timed_{method}"]
         model = f"out/analyses/timed_{method}/model.json"
         yield f"crcsig score: {method}", [*CRCSIG, "score", model, *scoring_of(name)]
-    run = ", ".join(f"timed_{method}" for method in methods)
-    yield "snakemake: report", [*SNAKEMAKE, "--config", f"run=[{run}]"]
+    if len(set(methods) - {"max_logistic"}) > 1:
+        yield "snakemake: leaderboard", [*snakemake, "leaderboard"]
+    yield "snakemake: report", snakemake
+    if "ccsc" in methods:
+        cells = ["--configfile", "cells.yaml", "--until", "ccsc_cells"]
+        yield "snakemake: single cells", [*SNAKEMAKE, *cells]
 
 
 def measure(arguments, folder, limit):

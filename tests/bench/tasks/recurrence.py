@@ -21,6 +21,7 @@ from crcsig.seeds import Seed
 from crcsig.simulate.affymetrix import binary_cel, cdf_environment
 from crcsig.simulate.files import gzipped
 from crcsig.stats.logistic import screen
+from tests.bench import numpy_peers
 from tests.bench.harness import Row, real_data, run_r, timed
 from tests.recurrence_cases import bag_like, default_settings, u95_layout
 
@@ -104,10 +105,17 @@ def rma():
                 return our_rma((cel for _, cel in read_cels(File(cels))), layout)[0]
 
             values, seconds = timed(ours, repeats=2)
+            plain, python = timed(
+                lambda cels=cels: numpy_peers.rma(
+                    (cel.intensities for _, cel in read_cels(File(cels))), layout
+                )
+            )
             r = run_r(R_RMA.format(folder=name), ["affy"])
         gap = f"largest difference {np.abs(values[:, :6] - r['values']).max():.1g} log2"
         size = f"{ARRAYS} HG-U95A arrays, gzipped {kind}"
         yield Row("rma", size, "R affy::rma", r["seconds"], seconds, gap)
+        gap = f"median difference {np.median(np.abs(values - plain)):.1g} log2"
+        yield Row("rma", size, "Python NumPy + SciPy, with our reader", python, seconds, gap)
 
 
 def sam():
@@ -128,6 +136,9 @@ def sam():
     differing = len(np.setxor1d(called, r["called"] - 1))
     agreement = f"statistics within {gap:.1g}; {differing} of {len(called):,} calls differ"
     yield Row("sam", SIZE, "R samr", r["seconds"], seconds, agreement)
+    plain, python = timed(lambda: numpy_peers.sam(x, y, r["shuffled"], 0.6), repeats=3)
+    agreement = f"{len(np.setxor1d(called, plain))} of {len(called):,} calls differ"
+    yield Row("sam", SIZE, "Python NumPy", python, seconds, agreement)
 
 
 def logistic_screen():
@@ -155,8 +166,8 @@ def logistic_screen():
 
 
 def recurrence_bag():
-    yield _one_bag(*_bag())
-    yield _one_bag(*bag_like(1000, SAMPLES, seed=2))
+    yield from _one_bag(*_bag())
+    yield from _one_bag(*bag_like(1000, SAMPLES, seed=2))
 
 
 def _one_bag(x, y):
@@ -179,7 +190,13 @@ def _one_bag(x, y):
     )
     peer = "R samr + glm + randomForest + svm"
     size = f"{len(x):,} x {SAMPLES}, simulated"
-    return Row("recurrence_bag", size, peer, r["seconds"], seconds, agreement)
+    yield Row("recurrence_bag", size, peer, r["seconds"], seconds, agreement)
+    genes, screening = timed(lambda: numpy_peers.screened(x, y, np.random.default_rng(1)))
+    rows, forests = timed(lambda: numpy_peers.eliminated(x[genes], y, 500, 200))
+    agreement = f"{len(np.intersect1d(kept, genes[rows]))} of our {len(kept)} among its {len(rows)}"
+    size += "; the peer's time is scaled from a tenth of the trees"
+    peer = "Python NumPy + sklearn RandomForestClassifier + SVC"
+    yield Row("recurrence_bag", size, peer, screening + 10 * forests, seconds, agreement)
 
 
 def forest_rounds():

@@ -132,3 +132,12 @@ def test_a_path_that_breaks_down_is_explained():
     x, outcome = simulated(0, n=40, p=200, effects=(), follow_up=3)
     with pytest.raises(InputError, match=r"breaks down before penalty 1e-05.*larger penalties"):
         lasso_cox_path(x, outcome, [1e-5])
+
+
+def test_a_flat_c_ends_the_path_before_every_gene_has_entered(monkeypatch):
+    x, outcome = simulated(1, n=2000, p=150)
+    whole = cv_lasso_cox(x, outcome, deal(outcome), "c_index")
+    monkeypatch.setattr("crcsig.stats.lasso_cox.IDLE_GENES", 40)
+    early = cv_lasso_cox(x, outcome, deal(outcome), "c_index")
+    assert early.curve["genes"].iat[-1] < 100 < whole.curve["genes"].iat[-1]
+    assert early.penalty == whole.penalty

@@ -9,6 +9,7 @@ import pandas as pd
 
 from crcsig.cohort.cohort import Cohort
 from crcsig.cohort.ids import barcode
+from crcsig.cohort.pool import moments
 
 COLUMNS = ["cohort", "sample", "other_cohort", "other_sample", "evidence", "correlation"]
 BY_ID, BY_CATALOGUE, BY_EXPRESSION = "same id", "known overlap", "likely, from expression"
@@ -94,7 +95,7 @@ def _by_expression(cohort: Cohort, other: Cohort, likeness: pd.DataFrame) -> lis
     """Each is the other's best match, far beyond the rest, and their sex and age do not differ."""
     r = likeness.to_numpy()
     rows, best = np.arange(len(r)), r.argmax(axis=1)
-    spread = 1.4826 * np.median(np.abs(r))
+    spread = 1.4826 * np.median(np.abs(r), overwrite_input=True)
     alike = (r.argmax(axis=0)[best] == rows) & (r[rows, best] > max(ALIKE, ALIKE_IN_SDS * spread))
     a, b = likeness.index[alike], likeness.columns[best[alike]]
     differs = np.zeros(len(a), bool)
@@ -110,12 +111,11 @@ def _likeness(first: Cohort, second: Cohort) -> pd.DataFrame | None:
     genes = first.symbols.intersection(second.symbols)
     if len(genes) < FEWEST_GENES or min(len(first), len(second)) < FEWEST_TUMOURS:
         return None
-    both = [cohort.values("log2", genes) for cohort in (first, second)]
-    spreads = [pd.Series(values.to_numpy().std(axis=0), genes) for values in both]
+    spreads = [moments(cohort.values("log2", genes))[1] for cohort in (first, second)]
     standing = np.minimum(*(spread.rank(pct=True).where(spread > 0) for spread in spreads))
     if len(genes := standing.dropna().nlargest(MOST_GENES).index) < FEWEST_GENES:
         return None
-    ranks = [values[genes].rank(pct=True).to_numpy() for values in both]
+    ranks = [cohort.values("log2", genes).rank(pct=True).to_numpy() for cohort in (first, second)]
     x = np.vstack([each - each.mean(axis=0) for each in ranks])
     wide = x.shape[1] > len(x)
     squares, vectors = np.linalg.eigh(x @ x.T if wide else x.T @ x)
@@ -125,5 +125,6 @@ def _likeness(first: Cohort, second: Cohort) -> pd.DataFrame | None:
         1, ceiling / squares
     ) ** 0.5
     x /= np.maximum(np.linalg.norm(x, axis=1, keepdims=True), 1e-12)
+    x = x.astype(np.float32)
     r = x[: len(first)] @ x[len(first) :].T
-    return pd.DataFrame(r, index=first.samples.index, columns=second.samples.index)
+    return pd.DataFrame(r, first.samples.index, second.samples.index, copy=False)

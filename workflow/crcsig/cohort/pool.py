@@ -6,20 +6,37 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from crcsig.blocks import blocks
 from crcsig.cohort.cohort import Cohort
 from crcsig.errors import InputError, some
 from crcsig.standing import weakest
+
+
+def moments(
+    values: pd.DataFrame, rows: np.ndarray | slice = slice(None)
+) -> tuple[pd.Series, pd.Series]:
+    """Each gene's mean and SD among the `rows`."""
+    by_gene = values.to_numpy().T
+    mean, sd = np.empty(len(by_gene)), np.empty(len(by_gene))
+    for part in blocks(*by_gene.shape):
+        own = by_gene[part][:, rows].astype(np.float64)
+        mean[part] = own.mean(axis=1)
+        own -= mean[part, None]
+        sd[part] = np.sqrt(np.einsum("ij,ij->i", own, own) / max(own.shape[1] - 1, 1))
+    return pd.Series(mean, values.columns), pd.Series(sd, values.columns)
 
 
 def rescale(
     values: pd.DataFrame, basis: np.ndarray, mean: pd.Series, sd: pd.Series
 ) -> pd.DataFrame:
     """Shift and stretch each gene so that the `basis` rows take the given mean and SD."""
-    own = values.loc[basis]
-    own_sd = own.std()
+    own_mean, own_sd = moments(values, basis)
     if len(flat := own_sd.index[~(own_sd > 0)]):
         raise InputError(f"These genes never vary, so they cannot be standardised: {some(flat)}.")
-    return (values - own.mean()) / own_sd * sd[values.columns] + mean[values.columns]
+    mapped = values.to_numpy() - own_mean.to_numpy()
+    mapped *= (sd[values.columns] / own_sd).to_numpy()
+    mapped += mean[values.columns].to_numpy()
+    return pd.DataFrame(mapped, values.index, values.columns, copy=False)
 
 
 def varying_genes(cohort: Cohort) -> pd.Index:
@@ -39,10 +56,8 @@ def pool(cohorts: Sequence[Cohort]) -> Cohort:
         genes = genes.intersection(varying_genes(cohort.tumours()), sort=False)
     if genes.empty:
         raise InputError(f"The cohorts {name} share no gene, so they cannot be trained on as one.")
-    target = first.tumours().values("log2", genes)
-    mapped = pd.concat(
-        [rescale(c.values("log2", genes), c.is_tumour, target.mean(), target.std()) for c in others]
-    )
+    target = moments(first.tumours().values("log2", genes))
+    mapped = pd.concat([rescale(c.values("log2", genes), c.is_tumour, *target) for c in others])
     if first.is_sequenced:
         mapped = (np.exp2(mapped) - 1).clip(lower=0)
     matrix = pd.concat([first.matrix.loc[first.samples.index, genes], mapped]).astype(np.float32)

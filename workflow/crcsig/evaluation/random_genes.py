@@ -14,7 +14,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from crcsig.cohort.cohort import Cohort
-from crcsig.cohort.pool import rescale, varying_genes
+from crcsig.cohort.pool import moments, rescale, varying_genes
 from crcsig.evaluation.baselines import Entrant
 from crcsig.evaluation.predictions import KEYS, read_predictions
 from crcsig.methods.base import Training
@@ -117,10 +117,10 @@ class RandomGenes:
         used, positions = np.unique(sets, return_inverse=True)
         names, scale = self._stand_ins.genes[used], entrant.model.scale
         weights = weigh_sets(part.patients.values(scale, names), part.outcome, positions)
-        values = test.values(scale, names).astype(np.float64)
+        values = test.values(scale, names)
         if self._other is not None:
-            basis = part.cohort.tumours().values(scale, names).astype(np.float64)
-            values = rescale(values, test.is_tumour, basis.mean(), basis.std())
+            basis = part.cohort.tumours().values(scale, names)
+            values = rescale(values, test.is_tumour, *moments(basis))
         starts = np.arange(0, sets.size + 1, len(genes))
         by_set = csr_array((weights.ravel(), positions.ravel(), starts), (len(sets), len(used)))
         return by_set @ values.loc[samples].to_numpy().T

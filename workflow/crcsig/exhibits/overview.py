@@ -1,10 +1,10 @@
 """A look at the training cohorts that uses no outcome, to show batches and mislabelled samples."""
 
-import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
 
 from crcsig.cohort.cohort import Cohort
+from crcsig.cohort.pool import moments
 from crcsig.exhibits.context import Context
 from crcsig.exhibits.sheet import Sheet
 from crcsig.figures.scatter import principal_components
@@ -27,8 +27,8 @@ def overview(context: Context, sheet: Sheet) -> None:
 
 
 def _components(cohort: Cohort) -> pd.DataFrame:
-    values = cohort.values("log2").to_numpy()
-    values = values[:, np.argsort(-values.var(axis=0), kind="stable")[:GENES]]
+    spread = moments(cohort.values("log2"))[1]
+    values = cohort.values("log2", spread.nlargest(GENES).index).to_numpy()
     pca = PCA(2, svd_solver="randomized", random_state=0)
     table = pd.DataFrame(pca.fit_transform(values), cohort.samples.index, ["pc1", "pc2"])
     first, second = pca.explained_variance_ratio_

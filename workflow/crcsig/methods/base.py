@@ -142,6 +142,11 @@ class Training:
             if isinstance(side, Cohort)
         }
 
+    @cached_property
+    def _references(self) -> dict[tuple[str, ...], dict[str, Reference]]:
+        """By scale and genes, since a model with covariates reads the same genes as one without."""
+        return {}
+
     def model(
         self,
         predictor: Predictor,
@@ -151,10 +156,11 @@ class Training:
     ) -> Model:
         """Freeze a predictor with the training scale. The default cut-off is the median score."""
         by_tissue = self.method.target == "tissue"
-        references = {
-            c.name: Reference.of(c if by_tissue else c.tumours(), scale, predictor.genes)
-            for c in self.cohorts
-        }
+        if (key := (scale, *predictor.genes)) not in self._references:
+            self._references[key] = {
+                c.name: Reference.of(c if by_tissue else c.tumours(), scale, predictor.genes)
+                for c in self.cohorts
+            }
         endpoint = self.recipe.endpoint
         ids = self.cohorts[0].genes["other_ids"].reindex(predictor.genes).dropna()
         samples, events = self.counts()
@@ -164,7 +170,7 @@ class Training:
             scale=scale,
             cutoff=cutoff or 0.0,
             predictor=predictor,
-            references=references,
+            references=self._references[key],
             other_ids={gene: joined.split("|") for gene, joined in ids.items() if joined},
             training=TrainingSummary(
                 endpoint=endpoint,

@@ -70,11 +70,11 @@ class Model(Stored):
             name = next(iter(self.references))
         if lacking := [c for c in self.predictor.covariates if c not in cohort.samples]:
             raise InputError(f"Cohort '{cohort.name}' lacks the model's {some(lacking)}.")
-        values = cohort.values(self.scale, self.genes).astype(np.float64)
+        values = cohort.values(self.scale, self.genes)
         if standardise:
             basis = np.ones(len(cohort), bool) if self.target == "tissue" else cohort.is_tumour
             values = self.references[name].mapped(values, basis)
-        scores = self.predictor.score(values, cohort.samples, name)
+        scores = self.predictor.score(values.astype(np.float64, copy=False), cohort.samples, name)
         return pd.Series(scores, index=cohort.samples.index, name="score", dtype=float)
 
     def group(self, scores: pd.Series, cutoff: float | None = None) -> pd.Series:

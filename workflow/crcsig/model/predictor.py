@@ -119,7 +119,8 @@ class Linear(Predictor):
 
     def score(self, expression: pd.DataFrame, samples: pd.DataFrame, cohort: str) -> np.ndarray:
         # Summed row by row, so that a score has the same last bit alone as in a batch.
-        values, weights = expression[self.genes].to_numpy(), np.array(list(self.weights.values()))
+        own = expression if list(expression.columns) == self.genes else expression[self.genes]
+        values, weights = own.to_numpy(), np.array(list(self.weights.values()))
         score = np.full(len(values), self.intercept)
         for part in blocks(*values.shape):
             score[part] += (np.ascontiguousarray(values[part], np.float64) * weights).sum(axis=1)

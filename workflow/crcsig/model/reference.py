@@ -5,7 +5,7 @@ import pandas as pd
 
 from crcsig.blocks import blocks
 from crcsig.cohort.cohort import Cohort, Scale
-from crcsig.cohort.pool import rescale
+from crcsig.cohort.pool import moments, rescale
 from crcsig.model.predictor import Stored
 from crcsig.model.tissues import Tissues
 
@@ -29,16 +29,13 @@ class Reference(Stored):
 
     @classmethod
     def of(cls, basis: Cohort, scale: Scale, genes: list[str]) -> "Reference":
-        def moments(values: pd.DataFrame) -> list[dict[str, float]]:
-            array = values.to_numpy().T
-            sds = [array[part].std(axis=1, ddof=1, dtype=float) for part in blocks(*array.shape)]
-            both = array.mean(axis=1, dtype=float), np.concatenate(sds)
-            return [dict(zip(genes, each.tolist(), strict=True)) for each in both]
+        def by_gene(values: pd.DataFrame) -> list[dict[str, float]]:
+            return [dict(zip(genes, each.tolist(), strict=True)) for each in moments(values)]
 
         logs = basis.values("log2", genes)
         values = basis.values(scale, genes) if scale == "linear" else logs
-        mean, sd = moments(values)
-        log_mean, log_sd = moments(logs) if scale == "linear" else ({}, {})
+        mean, sd = by_gene(values)
+        log_mean, log_sd = by_gene(logs) if scale == "linear" else ({}, {})
         reference = cls(unit=basis.unit, mean=mean, sd=sd, log_mean=log_mean, log_sd=log_sd)
         farthest = distance(reference.deviations(logs)).max() if genes else 0.0
         tissues = Tissues.of(values, basis.is_tumour)
@@ -46,9 +43,9 @@ class Reference(Stored):
 
     def mapped(self, values: pd.DataFrame, basis: np.ndarray) -> pd.DataFrame:
         """Another cohort's values, with its `basis` rows given the training mean and SD."""
-        moments = pd.Series(self.mean, dtype=float), pd.Series(self.sd, dtype=float)
+        known = pd.Series(self.mean, dtype=float), pd.Series(self.sd, dtype=float)
         return rescale(
-            values, basis, *(self.tissues.moments_for(values) if self.tissues else moments)
+            values, basis, *(self.tissues.moments_for(values) if self.tissues else known)
         )
 
     def deviations(self, logs: pd.DataFrame) -> np.ndarray:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from crcsig.cohort.cohort import Cohort
+from crcsig.cohort.pool import moments
 from crcsig.errors import InputError, some
 from crcsig.model.model import Model
 from crcsig.model.predictor import GenomeWide
@@ -23,7 +24,7 @@ def values_for(
 ) -> tuple[pd.DataFrame, list[str]]:
     """Samples by the model's genes, and notes on what was done to them."""
     genes = pd.Index(model.genes, dtype=object)
-    values = cohort.values(model.scale, genes[genes.isin(cohort.symbols)]).astype(np.float64)
+    values = cohort.values(model.scale, genes[genes.isin(cohort.symbols)])
     basis = np.ones(len(cohort), bool) if model.target == "tissue" else cohort.is_tumour
     mean, sd = pd.Series(reference.mean, dtype=float), pd.Series(reference.sd, dtype=float)
     if standardise:
@@ -32,7 +33,8 @@ def values_for(
                 f"--standardise needs {FEWEST_TO_STANDARDISE} samples or more to learn a cohort's "
                 f"scale, and {cohort.name} has {count}. Score them with more of the same batch."
             )
-        values = values.loc[:, values[basis].max() > values[basis].min()]
+        if not (varies := moments(values, basis)[1] > 0).all():
+            values = values.loc[:, varies]
     coverage, notes = _coverage(model, sd, values.columns, cohort)
     if standardise:
         values = reference.mapped(values, basis)
@@ -47,7 +49,7 @@ def values_for(
         # The genes at hand speak for the absent ones, so that the score keeps its spread.
         values = ((values - mean[values.columns]) / coverage).reindex(columns=genes, fill_value=0.0)
         values += mean[genes]
-    return values, notes
+    return values.astype(np.float64, copy=False), notes
 
 
 def _coverage(

@@ -57,9 +57,8 @@ def time_roc(score: np.ndarray, outcome: Survival, horizon: float) -> pd.DataFra
     cases, controls = _cases_and_controls(outcome, horizon, _drawn(score, len(outcome), None))
     if not (cases.any() and controls.any()) or np.isnan(score).any():
         return pd.DataFrame({"fpr": [], "tpr": []})
-    fpr, tpr = (
-        np.append(0, _by_value(score, part)[0, ::-1].cumsum()) for part in (controls, cases)
-    )
+    level = _levels(-np.asarray(score))[0]
+    fpr, tpr = (np.append(0, np.bincount(level, part[0]).cumsum()) for part in (controls, cases))
     return pd.DataFrame({"fpr": fpr / fpr[-1], "tpr": tpr / tpr[-1]})
 
 
@@ -76,26 +75,19 @@ def _shaped(values: np.ndarray, score: np.ndarray, weights: np.ndarray | None) -
     return float(values[0]) if weights is None else values
 
 
-def _by_value(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Each resample's total weight at each distinct value, lowest first."""
-    values = np.asarray(values)
-    order = np.argsort(values)
-    first = np.unique(values[order], return_index=True)[1]
-    return np.add.reduceat(weights[:, order], first, axis=1)
+def _levels(values: np.ndarray) -> tuple[np.ndarray, int]:
+    """Each value's place among the distinct ones, lowest first, and how many those are."""
+    distinct, level = np.unique(values, return_inverse=True)
+    return level, len(distinct)
 
 
-def ratio(top: np.ndarray, bottom: np.ndarray, otherwise: float = np.nan) -> np.ndarray:
-    return np.divide(top, bottom, out=np.full(top.shape, otherwise), where=bottom > 0)
+def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    return np.divide(top, bottom, out=np.full(top.shape, np.nan), where=bottom > 0)
 
 
 def censoring_weights(outcome: Survival, drawn: np.ndarray) -> np.ndarray:
     """One over the Kaplan-Meier chance of being uncensored just before each patient's time."""
-    censored = _by_value(outcome.time, drawn * ~outcome.event)
-    leaving = _by_value(outcome.time, drawn)
-    later = np.cumsum(leaving[:, :0:-1], axis=1)[:, ::-1]
-    inverse = np.ones(leaving.shape)
-    inverse[:, 1:] = np.cumprod(1 + ratio(censored[:, :-1], later, 0.0), axis=1)
-    return inverse[:, np.unique(outcome.time, return_inverse=True)[1]]
+    return _inverse_uncensored(*_levels(outcome.time), ~outcome.event, np.ascontiguousarray(drawn))
 
 
 def _cases_and_controls(
@@ -107,9 +99,7 @@ def _cases_and_controls(
 
 
 def _area(score: np.ndarray, cases: np.ndarray, controls: np.ndarray) -> np.ndarray:
-    cases, controls = _by_value(score, cases), _by_value(score, controls)
-    beaten = np.cumsum(controls, axis=1) - controls / 2
-    return ratio((cases * beaten).sum(axis=1), cases.sum(axis=1) * controls.sum(axis=1))
+    return _share_beaten(*_levels(score), *map(np.ascontiguousarray, (cases, controls)))
 
 
 def _concordance(
@@ -117,6 +107,47 @@ def _concordance(
 ) -> np.ndarray:
     score = np.array(score, dtype=np.float64)
     return concordance(score, *risk_sets(outcome), np.ascontiguousarray(cases), drawn)
+
+
+@njit(cache=True, nogil=True)
+def _inverse_uncensored(
+    level: np.ndarray, levels: int, censored: np.ndarray, drawn: np.ndarray
+) -> np.ndarray:
+    """An event goes before a censoring at the same time."""
+    result = np.empty(drawn.shape)
+    for b in range(len(drawn)):
+        lost, leaving, inverse = np.zeros(levels), np.zeros(levels), np.ones(levels)
+        for i in range(len(level)):
+            lost[level[i]] += drawn[b, i] * censored[i]
+            leaving[level[i]] += drawn[b, i]
+        later = 0.0
+        for k in range(levels - 1, 0, -1):
+            later += leaving[k]
+            inverse[k] += lost[k - 1] / later if later else 0.0
+        for k in range(1, levels):
+            inverse[k] *= inverse[k - 1]
+        for i in range(len(level)):
+            result[b, i] = inverse[level[i]]
+    return result
+
+
+@njit(cache=True, nogil=True)
+def _share_beaten(
+    level: np.ndarray, levels: int, cases: np.ndarray, controls: np.ndarray
+) -> np.ndarray:
+    result = np.empty(len(cases))
+    for b in range(len(cases)):
+        own, others = np.zeros(levels), np.zeros(levels)
+        for i in range(len(level)):
+            own[level[i]] += cases[b, i]
+            others[level[i]] += controls[b, i]
+        wins = total = below = 0.0
+        for k in range(levels):
+            wins += own[k] * (below + others[k] / 2)
+            total += own[k]
+            below += others[k]
+        result[b] = wins / (total * below) if total * below > 0 else np.nan
+    return result
 
 
 @njit(cache=True, nogil=True)

@@ -19,6 +19,7 @@ from crcsig.stats.survival import Survival
 logger = logging.getLogger(__name__)
 
 STEPS = 100
+IDLE_GENES = 500  # so many may enter the model for no clear gain in C
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def cv_lasso_cox(
         steps.append(_Step(float(penalty), float(mean), se, explained, paths.fits[0].beta.copy()))
         if direction * (steps[best].score - mean) > 1e-12:
             best = len(steps) - 1
-        if _saturated(steps) or (stop_early and _past_optimum(measure, steps[best], steps[-1])):
+        if _saturated(steps) or (stop_early and _past_optimum(measure, steps, steps[best])):
             break
 
     tried, means, errors, _, betas = map(np.array, zip(*steps, strict=True))
@@ -189,10 +190,15 @@ def _saturated(steps: list[_Step]) -> bool:
     return len(steps) >= 5 and (now > 0.99 or now - steps[-5].explained < 1e-3 * now)
 
 
-def _past_optimum(measure: str, best: _Step, now: _Step) -> bool:
+def _past_optimum(measure: str, steps: list[_Step], best: _Step) -> bool:
     """Deviance climbs steadily once the model overfits. C wanders, and may peak a second time."""
+    now = steps[-1]
     if measure == "deviance":
         return now.penalty < 0.5 * best.penalty
     fall = best.score - now.score
+    # Without signal C never falls, and a large cohort lets thousands of genes in, at cubic cost.
+    plateau = next(step for step in steps if step.score >= best.score - best.se)
+    if fall > 0 and np.count_nonzero(now.beta) - np.count_nonzero(plateau.beta) > IDLE_GENES:
+        return True
     beyond_recovery = now.explained > 0.5 or fall > 3 * now.se
     return now.penalty < 0.4 * best.penalty and fall > 0.02 and beyond_recovery

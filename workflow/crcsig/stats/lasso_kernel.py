@@ -122,7 +122,7 @@ def _evaluate(fold: Fold, eta: np.ndarray, curvature: np.ndarray) -> float:
 
 
 @kernel
-def _dot(a: np.ndarray, b: np.ndarray) -> np.float32:
+def dot(a: np.ndarray, b: np.ndarray) -> np.float32:
     total = np.float32(0)
     for i in range(len(a)):
         total += a[i] * b[i]
@@ -130,7 +130,7 @@ def _dot(a: np.ndarray, b: np.ndarray) -> np.float32:
 
 
 @kernel
-def _add(target: np.ndarray, amount: np.float32, source: np.ndarray) -> None:
+def add_scaled(target: np.ndarray, amount: np.float32, source: np.ndarray) -> None:
     for i in range(len(target)):
         target[i] += amount * source[i]
 
@@ -155,13 +155,13 @@ def _curve(fold: Fold, gene: np.ndarray, out: np.ndarray) -> None:
 def _forward(factor: np.ndarray, vector: np.ndarray, size: int) -> None:
     for a in range(size):
         vector[a] /= factor[a, a]
-        _add(vector[a + 1 : size], -vector[a], factor[a, a + 1 : size])
+        add_scaled(vector[a + 1 : size], -vector[a], factor[a, a + 1 : size])
 
 
 @kernel
 def _backward(factor: np.ndarray, vector: np.ndarray, size: int) -> None:
     for a in range(size - 1, -1, -1):
-        vector[a] -= _dot(factor[a, a + 1 : size], vector[a + 1 : size])
+        vector[a] -= dot(factor[a, a + 1 : size], vector[a + 1 : size])
         vector[a] /= factor[a, a]
 
 
@@ -173,7 +173,7 @@ def _extend(fold: Fold, column: np.ndarray, size: int) -> None:
     _forward(factor, column, size)
     for a in range(size):
         factor[a, size] = column[a]
-    factor[size, size] = np.sqrt(max(column[size] - _dot(column[:size], column[:size]), 0) + ridge)
+    factor[size, size] = np.sqrt(max(column[size] - dot(column[:size], column[:size]), 0) + ridge)
 
 
 @kernel
@@ -201,7 +201,7 @@ def _admit(x: np.ndarray, fold: Fold, gene: int) -> None:
     curved, column = np.empty(x.shape[1], dtype=np.float32), np.empty(size + 1, dtype=np.float32)
     _curve(fold, x[gene], curved)
     for a in range(size + 1):
-        column[a] = _dot(x[fold.active[a]], curved)
+        column[a] = dot(x[fold.active[a]], curved)
     _extend(fold, column, size)
     fold.counts[0] += 1
 
@@ -263,7 +263,7 @@ def _advance(
     shift, trial = np.zeros(n, dtype=np.float32), np.empty(n)
     cost = 0.0
     for a, j in enumerate(genes):
-        _add(shift, np.float32(beta[j] - before[a]), x[j])
+        add_scaled(shift, np.float32(beta[j] - before[a]), x[j])
         cost += penalty * fold.spread[j] * signs[a] * (beta[j] - before[a])
     length = 1.0
     while True:
@@ -300,7 +300,7 @@ def solve(x: np.ndarray, fold: Fold, penalty: float, slack: float, candidates: n
             residual[i] = fold.died[i] - now[1, i]
         worst = 0.0
         for j in fold.active[: fold.counts[0]]:
-            excess[j] = _dot(x[j], residual) - sign[j] * penalty * spread[j]
+            excess[j] = dot(x[j], residual) - sign[j] * penalty * spread[j]
             worst = max(worst, abs(excess[j]) / spread[j])
         if fold.counts[1] <= 0:
             _refactor(x, fold, now)
@@ -309,7 +309,7 @@ def solve(x: np.ndarray, fold: Fold, penalty: float, slack: float, candidates: n
             for j in candidates:
                 if sign[j]:
                     continue
-                gradient = _dot(x[j], residual)
+                gradient = dot(x[j], residual)
                 violation = abs(gradient) / spread[j] - penalty
                 worst = max(worst, violation)
                 if violation > slack and fold.counts[0] < len(fold.active):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from crcsig.cohort.cohort import Cohort
-from crcsig.cohort.pool import rescale, varying_genes
+from crcsig.cohort.pool import moments, rescale, varying_genes
 from crcsig.cohort.store import load_cohort
 from crcsig.evaluation.designs import split
 from crcsig.exhibits.context import Context
@@ -38,7 +38,7 @@ def external_probabilities(training: Training, cohort: Cohort) -> pd.DataFrame:
     subtyping, _ = fit_subtyping(training, genes.intersection(varying_genes(tumours), sort=False))
     own = training.cohort.tumours().values("log2", subtyping.genes)
     values = tumours.values("log2", subtyping.genes)
-    values = rescale(values, tumours.is_tumour, own.mean(), own.std())
+    values = rescale(values, tumours.is_tumour, *moments(own))
     return subtyping.probabilities(values, tumours.samples)
 
 

@@ -80,6 +80,7 @@ def cluster_violins(table: pd.DataFrame) -> Figure:
             dots = axes.scatter(
                 x + spread, part["value"], c=part["upper_membership"], s=9, vmin=0, vmax=1
             )
+            dots.set_rasterized(True)
             for column, colour in (("upper_centre", VERMILION), ("lower_centre", INK)):
                 label = column.replace("_", " ") if x == 1 else ""
                 axes.hlines(part[column].iat[0], x - 0.3, x + 0.3, color=colour, label=label)

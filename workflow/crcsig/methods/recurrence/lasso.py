@@ -13,6 +13,7 @@ from scipy.special import expit
 
 from crcsig.model.predictor import Linear
 from crcsig.stats.folds import stratified_folds
+from crcsig.stats.lasso_kernel import add_scaled, dot
 from crcsig.stats.logistic import deviance
 
 FOLDS = 10
@@ -56,7 +57,7 @@ def lasso_path(by_gene: np.ndarray, label: np.ndarray, penalties: np.ndarray) ->
         while True:
             swept = np.flatnonzero(is_swept)
             own = beta[swept]
-            _descend(z[swept].astype(np.float64), y, own, logit, penalty)
+            _descend(z[swept], y, own, logit, penalty)
             beta[swept] = own
             pull = np.abs(z @ (y - expit(logit)).astype(z.dtype)) / len(y)
             if not (missed := (pull > penalty) & ~is_swept).any():
@@ -86,33 +87,47 @@ def _standardised(by_gene: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarr
 def _descend(
     z: np.ndarray, y: np.ndarray, beta: np.ndarray, logit: np.ndarray, penalty: float
 ) -> None:
-    """Newton steps, each solved by coordinate descent. `beta` and `logit` change in place."""
+    """Newton steps, each solved by coordinate descent. `beta` and `logit` change in place.
+
+    Genes at zero are swept only first and last. The sweeps are in float32, and `logit` is not.
+    """
     count, n = z.shape
+    weighted, curvature = np.empty_like(z), np.empty(count)
     for _ in range(50):
         p = 1 / (1 + np.exp(-logit))
-        weight = np.maximum(p * (1 - p), 1e-5) / n
-        residual, weighted = (y - p) / n, z * weight
-        curvature, start, total = (weighted * z).sum(axis=1), residual.copy(), weight.sum()
-        sweeps = 0
+        weight = (np.maximum(p * (1 - p), 1e-5) / n).astype(z.dtype)
+        residual = ((y - p) / n).astype(z.dtype)
+        start, total = beta.copy(), weight.sum()
+        curvature[:] = 0  # until a gene first moves
+        sweeps, everyone, intercept = 0, True, 0.0
         while sweeps < 10_000:
             sweeps += 1
-            step = residual.sum() / total
-            largest = total * step * step
+            shift = residual.sum() / total
+            largest = np.float64(total * shift * shift)
+            intercept += shift
             for i in range(n):
-                residual[i] -= step * weight[i]
+                residual[i] -= shift * weight[i]
             for j in range(count):
-                slope = curvature[j] * beta[j]
-                for i in range(n):
-                    slope += z[j, i] * residual[i]
+                if beta[j] == 0 and not everyone:
+                    continue
+                slope = dot(z[j], residual)
                 if abs(slope) <= penalty and beta[j] == 0:
                     continue
-                step = np.sign(slope) * max(abs(slope) - penalty, 0) / curvature[j] - beta[j]
+                if not curvature[j]:
+                    for i in range(n):
+                        weighted[j, i] = z[j, i] * weight[i]
+                    curvature[j] = dot(z[j], weighted[j])
+                pull = slope + curvature[j] * beta[j]
+                step = np.sign(pull) * max(abs(pull) - penalty, 0) / curvature[j] - beta[j]
                 beta[j] += step
                 largest = max(largest, curvature[j] * step * step)
-                for i in range(n):
-                    residual[i] -= step * weighted[j, i]
-            if largest < SETTLED:
+                add_scaled(residual, np.float32(-step), weighted[j])
+            if largest < SETTLED and everyone:
                 break
-        logit += (start - residual) / weight
+            everyone = largest < SETTLED
+        logit += intercept
+        for j in np.flatnonzero(beta != start):
+            for i in range(n):
+                logit[i] += (beta[j] - start[j]) * z[j, i]
         if sweeps == 1:
             return

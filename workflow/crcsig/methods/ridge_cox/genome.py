@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from crcsig.cohort.cohort import Cohort
+from crcsig.cohort.pool import moments
 from crcsig.errors import InputError
 from crcsig.stats.ridge_cox import Components
 
@@ -28,13 +29,13 @@ class Genome:
                 f"No gene of cohort '{patients.name}' varies and reaches {min_median:g} "
                 f"{patients.unit} in half of its tumours. Lower settings.min_median."
             )
-        self.genes, x = logs.columns[kept], x[:, kept]
+        self.genes = logs.columns[kept]
+        self.mean, self.sd = (each.to_numpy()[kept] for each in moments(logs))
+        self.sd *= np.sqrt(1 - 1 / len(x))
+        x = x[:, kept]
         del logs
-        x = x.astype(np.float64)
-        self.mean = x.mean(axis=0)
-        x -= self.mean
-        self.sd = np.sqrt(np.einsum("ij,ij->j", x, x) / len(x))
-        x /= self.sd
+        x -= self.mean.astype(x.dtype)
+        x /= self.sd.astype(x.dtype)
         self.components = Components(x, flatten)
 
     def weights(self, coef: np.ndarray) -> pd.Series:

@@ -1,8 +1,8 @@
-"""Steps that no Python library has, as one would write them with NumPy, SciPy and scikit-learn."""
+"""Python routes without a compiler: whole arrays at once, where a library has no such step."""
 
 import numpy as np
 from scipy.signal import fftconvolve
-from scipy.special import log_ndtr
+from scipy.special import expit, log_ndtr
 from scipy.stats import iqr, norm, rankdata
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.svm import SVC
@@ -76,18 +76,52 @@ def sam(x, y, shuffled, delta):
     return np.flatnonzero((d[0] >= up) | (d[0] <= down))
 
 
+def logistic(by_gene, y, sets, block=250):
+    """Each set's slopes, and its errors. Newton's steps take a block of sets at once."""
+    by_gene, slopes, errors = by_gene - by_gene.mean(axis=1, keepdims=True), [], []
+    for first in range(0, len(sets), block):
+        x = np.insert(by_gene[sets[first : first + block]], 0, 1, axis=1)
+        coef, going = np.zeros((*x.shape[:2], 1), x.dtype), np.arange(len(x))
+        coef[:, 0] = np.log(y.mean() / (1 - y.mean()))
+        for _ in range(25):
+            own = x[going]
+            p = expit(coef[going].mT @ own)
+            curvature = (own * (p * (1 - p))) @ own.mT + 1e-9 * np.eye(x.shape[1])
+            step = np.linalg.solve(curvature, own @ (y - p).astype(x.dtype).mT)
+            coef[going] += step / np.maximum(np.abs(step).max(axis=1, keepdims=True) / 2, 1)
+            if not len(going := going[np.abs(step).max(axis=(1, 2)) > 1e-3]):
+                break
+        slopes.append(coef[:, 1:, 0])
+        errors.append(((coef.mT @ x > 0) != y).sum(axis=(1, 2)))
+    return np.concatenate(slopes), np.concatenate(errors)
+
+
+def fuzzy_screen(x, outcome):
+    """Each gene's upper cluster, and its log-rank P. A gene rests once its centres do."""
+    centres, going = x.mean(axis=0) + np.outer([-1, 1], sd := x.std(axis=0)), np.arange(x.shape[1])
+    while len(going):
+        own = x[:, going]
+        to_lower, to_upper = (own - centres[:, None, going]) ** 2
+        membership = to_lower / (to_lower + to_upper)
+        weights = np.array([1 - membership, membership]) ** 2
+        before = centres[:, going]
+        centres[:, going] = (weights * own).sum(axis=1) / weights.sum(axis=1)
+        going = going[np.abs(centres[:, going] - before).max(axis=0) > 1e-4 * sd[going]]
+    upper = x > centres.mean(axis=0)
+    times, deaths = np.unique(outcome.time[outcome.event], return_counts=True)
+    at_risk = (outcome.time >= times[:, None]).astype(float)
+    n = at_risk.sum(axis=1)
+    share = at_risk @ upper / n[:, None]
+    variance = deaths * (n - deaths) / np.maximum(n - 1, 1) @ (share * (1 - share))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        z = (upper[outcome.event].sum(axis=0) - deaths @ share) / np.sqrt(variance)
+    return upper, 2 * norm.sf(np.abs(z))
+
+
 def screened(x, y, rng):
-    """The genes that SAM and the logistic slopes leave. Newton's steps take all genes at once."""
+    """The genes that SAM and the logistic slopes leave."""
     genes = sam(x, y, rng.permuted([y] * 100, axis=1), 0.6)
-    x = x[genes] - x[genes].mean(axis=1, keepdims=True)
-    intercept, slope = np.zeros((2, len(x), 1), x.dtype)
-    for _ in range(8):
-        p = 1 / (1 + np.exp(-intercept - slope * x))
-        w, r = p * (1 - p), y.astype(x.dtype) - p
-        a, b, c, f, g = (v.sum(axis=1, keepdims=True) for v in (w, w * x, w * x * x, r, r * x))
-        intercept += (c * f - b * g) / (a * c - b * b)
-        slope += (a * g - b * f) / (a * c - b * b)
-    sizes = np.abs(slope[:, 0])
+    sizes = np.abs(logistic(x, y, genes[:, None])[0][:, 0])
     return genes[sizes >= knee(sizes)]
 
 

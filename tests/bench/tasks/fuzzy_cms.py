@@ -12,6 +12,7 @@ from crcsig.config.load import load_config
 from crcsig.methods.fuzzy_cms import METHOD
 from crcsig.methods.fuzzy_cms.screen import expressed_genes, screen
 from crcsig.stats.fuzzy_means import upper_cluster
+from tests.bench import numpy_peers
 from tests.bench.harness import Row, real_data, run_r, timed
 from tests.workflow.run import REAL_CATALOGUE
 
@@ -49,6 +50,11 @@ def _python_loop(x, outcome):
     return np.column_stack(upper), np.array(p), seconds
 
 
+def _numpy(x, outcome):
+    (upper, p), seconds = timed(lambda: numpy_peers.fuzzy_screen(x, outcome), repeats=2)
+    return upper, p, seconds
+
+
 def _subtypes():
     """The smallest and the largest subtype of TCGA-COAD that the default analysis screens."""
     config = load_config({"results": "unused", "catalogue": REAL_CATALOGUE, "run": ["fuzzy_cms"]})
@@ -68,6 +74,7 @@ def fuzzy_screen():
     peers = (
         ("R e1071::cmeans + survdiff", _r_loop, R_GENES),
         ("Python skfuzzy.cmeans + lifelines logrank_test", _python_loop, PYTHON_GENES),
+        ("Python NumPy", _numpy, R_GENES),
     )
     for name, values, outcome in subtypes:
         tests, ours = timed(partial(screen, values, outcome), repeats=3, warm_up=True)

@@ -16,6 +16,7 @@ from crcsig.methods.max_logistic.draws import random_sets
 from crcsig.methods.max_logistic.problem import Problem
 from crcsig.methods.max_logistic.shrink import set_errors
 from crcsig.methods.max_logistic.triples import all_triples, merged_triples, unpacked
+from tests.bench import numpy_peers
 from tests.bench.harness import Row, real_data, run_r, timed
 from tests.workflow.run import REAL_CATALOGUE
 
@@ -73,7 +74,10 @@ def against_peers(task, size, x, y, sets, errors, seconds, total):
         name = "LogisticRegression" if loop is sklearn_loop else "Logit"
         yield row(f"Python {peer} {name}", peer_seconds, theirs)
     used, inverse = np.unique(sets, return_inverse=True)
-    r = run_r(GLM_LOOP, x=x[:, used], y=y, sets=inverse.reshape(sets.shape))
+    by_gene, inverse = np.ascontiguousarray(x[:, used].T), inverse.reshape(sets.shape)
+    (_, theirs), peer_seconds = timed(lambda: numpy_peers.logistic(by_gene, y, inverse), repeats=2)
+    yield row("Python NumPy", peer_seconds, theirs)
+    r = run_r(GLM_LOOP, x=by_gene.T, y=y, sets=inverse)
     yield row("R glm.fit", r["seconds"], r["errors"])
 
 

@@ -155,6 +155,10 @@ def logistic_screen():
     theirs, python = timed(
         lambda: [model.fit(gene[:, None].astype(float), y).coef_[0, 0] for gene in x[:GLM_GENES]]
     )
+    every = np.arange(len(x))[:, None]
+    (plain, _), python_at_once = timed(lambda: numpy_peers.logistic(x, y, every), repeats=2)
+    agreement = f"slopes within {np.abs(slopes - plain[:, 0]).max():.1g}"
+    yield Row("logistic_screen", SIZE, "Python NumPy", python_at_once, seconds, agreement)
     size = f"{SIZE}; the peer's time is scaled from {GLM_GENES:,} genes"
     for peer, time, found in (
         ("R glm", r["glm"], r["slopes"]),

@@ -15,10 +15,12 @@ dependencies:
   - pip:
       - anndata==0.12.19
       - edgepython==0.5.0
+      - h5py==3.16.0
       - imbalanced-learn==0.14.2
       - isal==1.9.1
       - jinja2==3.1.6
       - jsonschema==4.26.0
+      - llvmlite==0.50.0
       - magic-impute==3.0.0
       - matplotlib-venn==1.1.2
       - numba==0.68.1

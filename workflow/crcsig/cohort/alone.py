@@ -46,7 +46,8 @@ def read_expression_alone(given: Given, unit: str, symbol_of: Mapping[str, str])
         matrix = read_expression({"path": given, "unit": unit}, names, genes=symbol_of)
     is_sample = ~matrix.columns.map(is_summary).to_numpy(bool)
     samples = matrix.columns[is_sample].rename("sample")
-    matrix = replace(matrix, values=matrix.values[:, is_sample], columns=samples)
+    if not is_sample.all():
+        matrix = replace(matrix, values=matrix.values[:, is_sample], columns=samples)
     genes = to_genes(matrix, parse_unit(unit), References(names, is_partial=True), may_lack=0)
     return Cohort(
         name=str(_FRAME) if isinstance(given, pd.DataFrame) else Path(given).name,

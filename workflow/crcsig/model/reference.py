@@ -8,6 +8,7 @@ from crcsig.cohort.cohort import Cohort, Scale
 from crcsig.cohort.pool import moments, rescale
 from crcsig.model.predictor import Stored
 from crcsig.model.tissues import Tissues
+from crcsig.stats.medians import row_medians
 
 SMALLEST_SD = 0.2  # in log2; without a floor, any trace of a silent gene would be far off
 
@@ -62,7 +63,7 @@ class Reference(Stored):
 def distance(deviations: np.ndarray) -> np.ndarray:
     """Each sample's typical deviation. A median, since single genes do reach extremes."""
     parts = (np.abs(deviations[part], order="C") for part in blocks(*deviations.shape))
-    return np.concatenate([np.median(part, axis=1, overwrite_input=True) for part in parts])
+    return np.concatenate([row_medians(part) for part in parts])
 
 
 class FromCounts(Stored):

@@ -4,9 +4,8 @@ Covariates are rows here, standardised, with patients in the order of their `Ris
 """
 
 import numpy as np
-from numba import njit
 
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+from crcsig.stats.kernels import kernel
 
 ESTIMATED, DROPPED, DIVERGED = 0, 1, 2
 MAX_ITERATIONS = 60

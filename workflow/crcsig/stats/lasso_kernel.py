@@ -12,9 +12,8 @@ ends only when its true gradient meets the optimality conditions.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+from crcsig.stats.kernels import add_scaled, dot, kernel
 
 MAX_ITERATIONS = 500
 RIDGE = 1e-5  # share added to the Hessian's diagonal, so that duplicate genes can be factored
@@ -119,20 +118,6 @@ def _evaluate(fold: Fold, eta: np.ndarray, curvature: np.ndarray) -> float:
         hazard += deaths[i] * inverse[i]
         expected[i] = risk[i] * hazard
     return loglik
-
-
-@kernel
-def dot(a: np.ndarray, b: np.ndarray) -> np.float32:
-    total = np.float32(0)
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
-
-
-@kernel
-def add_scaled(target: np.ndarray, amount: np.float32, source: np.ndarray) -> None:
-    for i in range(len(target)):
-        target[i] += amount * source[i]
 
 
 @kernel

@@ -12,6 +12,7 @@ from scipy.stats import rankdata
 from crcsig.errors import InputError
 from crcsig.formats.single_cells import Cells
 from crcsig.preprocess.magic import Denoised, denoise, filter_genes
+from crcsig.stats.medians import row_medians
 from crcsig.stats.multiple import benjamini_hochberg
 from crcsig.stats.sigmoid import SigmoidModel
 
@@ -81,7 +82,7 @@ def _score_block(
     denoised: Denoised, block: slice, model: SigmoidModel, time: np.ndarray, marked: np.ndarray
 ) -> pd.DataFrame:
     values = denoised.values(block)
-    mad = np.median(np.abs(values - np.median(values, axis=1, keepdims=True)), axis=1)
+    mad = row_medians(np.abs(values - row_medians(values.copy())[:, None]))
     ranks, centred = rankdata(values[marked], axis=1), time - time.mean()
     ranks -= ranks.mean(axis=1, keepdims=True)
     sizes = np.linalg.norm(ranks, axis=1) * np.linalg.norm(centred)

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numba import njit
 from scipy.special import expit
 
 from crcsig.model.predictor import Linear
 from crcsig.stats.folds import stratified_folds
-from crcsig.stats.lasso_kernel import add_scaled, dot
+from crcsig.stats.kernels import add_scaled, dot, kernel
 from crcsig.stats.logistic import deviance
 
 FOLDS = 10
@@ -83,7 +82,7 @@ def _standardised(by_gene: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarr
     return z, by_gene[:, 0] + shift, sd
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@kernel
 def _descend(
     z: np.ndarray, y: np.ndarray, beta: np.ndarray, logit: np.ndarray, penalty: float
 ) -> None:
@@ -103,7 +102,7 @@ def _descend(
         while sweeps < 10_000:
             sweeps += 1
             shift = residual.sum() / total
-            largest = np.float64(total * shift * shift)
+            largest = float(total * shift * shift)
             intercept += shift
             for i in range(n):
                 residual[i] -= shift * weight[i]
@@ -126,8 +125,8 @@ def _descend(
                 break
             everyone = largest < SETTLED
         logit += intercept
-        for j in np.flatnonzero(beta != start):
+        for moved in np.flatnonzero(beta != start):
             for i in range(n):
-                logit[i] += (beta[j] - start[j]) * z[j, i]
+                logit[i] += (beta[moved] - start[moved]) * z[moved, i]
         if sweeps == 1:
             return

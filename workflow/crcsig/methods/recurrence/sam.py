@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from crcsig.stats.medians import row_medians
+
 BLOCK = 256  # genes at a time, few enough to stay in the processor's cache
 FEWEST_FOR_SEARCH = 500
 
@@ -68,15 +70,9 @@ def _fudge_factor(difference: np.ndarray, error: np.ndarray) -> float:
     with np.errstate(divide="ignore", invalid="ignore"):
         for first, end in zip(np.r_[0, ends[:-1]], ends, strict=True):
             d = difference[first:end] / (error[first:end] + offered)
-            spreads.append(_medians(np.abs(d - _medians(d)[:, None])))
+            spreads.append(row_medians(np.abs(d - row_medians(d)[:, None])))
         variation = np.std(spreads, axis=0) / np.mean(spreads, axis=0)
     return float(np.quantile(positive, shares[np.nan_to_num(variation, nan=np.inf).argmin()]))
-
-
-def _medians(rows: np.ndarray) -> np.ndarray:
-    """Sorts the rows in place, which is several times faster than `np.median`."""
-    rows.sort()
-    return (rows[:, (rows.shape[1] - 1) // 2] + rows[:, rows.shape[1] // 2]) / 2
 
 
 @njit(cache=True, nogil=True, fastmath={"reassoc"})

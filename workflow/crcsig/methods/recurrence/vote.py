@@ -1,6 +1,6 @@
 """The stored model: classifiers that each cast one vote."""
 
-import math
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -37,7 +37,7 @@ class PolynomialSvm(Predictor):
     def score(self, expression: pd.DataFrame, samples: pd.DataFrame, cohort: str) -> np.ndarray:
         z = (expression[self.genes].to_numpy(np.float64) - list(self.mean.values())) / self.sd
         products = z @ np.array(self.vectors).T / len(self.sd)
-        kernel = math.prod([products] * self.degree)  # `**` takes ten times as long
+        kernel = reduce(np.multiply, [products] * self.degree)  # `**` takes ten times as long
         return kernel @ self.weights + self.intercept
 
 

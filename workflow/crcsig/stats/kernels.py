@@ -1,0 +1,20 @@
+"""What the compiled solvers share."""
+
+import numpy as np
+from numba import njit
+
+kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+
+
+@kernel
+def dot(a: np.ndarray, b: np.ndarray) -> np.float32:
+    total = np.float32(0)
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
+
+
+@kernel
+def add_scaled(target: np.ndarray, amount: np.float32, source: np.ndarray) -> None:
+    for i in range(len(target)):
+        target[i] += amount * source[i]

@@ -3,7 +3,14 @@ import pytest
 
 from crcsig.config.load import load_config
 from crcsig.config.schema import read_yaml
-from crcsig.evaluation.claims import FINDING_COLUMNS, agrees, ledger, read_claims, standing_of
+from crcsig.evaluation.claims import (
+    FINDING_COLUMNS,
+    agrees,
+    directed,
+    ledger,
+    read_claims,
+    standing_of,
+)
 from crcsig.paths import RESOURCES
 
 CLAIM = {"claim": "c", "where": "Table 1", "what": "C", "published": "0.75", "tolerance": "0.04"}
@@ -74,3 +81,16 @@ def test_each_papers_ledger_is_complete(path):
     headline = read_yaml(RESOURCES / "methods.yaml")[path.stem]["headline"]
     assert headline
     assert set(headline) <= set(claims["claim"])
+
+
+@pytest.mark.parametrize(
+    ("published", "tolerance", "z", "holds"),
+    [
+        ("<0.05", "", 3, True),
+        ("<0.05", "", -3, False),
+        ("0.0074", "x10", -3, False),
+        (">0.05", "", -3, True),
+    ],
+)
+def test_a_small_p_in_the_wrong_direction_supports_no_claim_of_risk(published, tolerance, z, holds):
+    assert agrees(published, str(directed(0.003, z)[0]), tolerance) is holds

@@ -115,7 +115,10 @@ def load_config(given: Mapping[str, Any], may_be_idle: bool = False) -> Config:
     for name, path in given["sources"].items():
         if name not in sources:
             raise InputError(f"Config, sources: unknown source '{name}'. {nearest(name, sources)}")
-        sources[name] = sources[name] | {"path": path}
+        sources[name] = sources[name] | {
+            "path": path,
+            "note": "A local file, in place of the download.",
+        }
     for name, spec in given["cohorts"].items():
         if name in cohorts:
             raise InputError(

@@ -23,6 +23,7 @@ COLUMNS = [
 ]
 FINDING_COLUMNS = ["claim", "obtained", "data", "standing", "note"]
 
+REVERSED = "reversed"
 _BOUND = re.compile(r"([<>])\s*(.+)")
 
 
@@ -39,6 +40,8 @@ def agrees(published: str, obtained: str, tolerance: str) -> bool:
 
     A tolerance is absolute (`0.04`), relative (`10%`), or a factor (`x10`, for P values).
     """
+    if obtained == REVERSED:  # it agrees only with a paper that found no separation
+        return published.startswith(">")
     if bound := _BOUND.fullmatch(published):
         value, limit = float(obtained), float(bound[2])
         return value < limit if bound[1] == "<" else value > limit
@@ -49,6 +52,14 @@ def agrees(published: str, obtained: str, tolerance: str) -> bool:
         return target / float(tolerance[1:]) <= value <= target * float(tolerance[1:])
     allowed = abs(target) * float(tolerance[:-1]) / 100 if "%" in tolerance else float(tolerance)
     return abs(value - target) <= allowed or math.isclose(abs(value - target), allowed)
+
+
+def directed(p: float, z: float) -> tuple[float | str, str]:
+    """What a log-rank test of risk groups obtains, and a note. `z` is for the high-risk group.
+
+    A small two-sided P would pass for a paper's claim even while showing its opposite.
+    """
+    return (REVERSED, f"The high-risk group fares better (P = {p:.2g}).") if z < 0 else (p, "")
 
 
 def ledger(paper: str, claims: pd.DataFrame, findings: pd.DataFrame) -> pd.DataFrame:

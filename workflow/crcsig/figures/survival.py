@@ -69,7 +69,7 @@ def _test(part: pd.DataFrame) -> str:
 
 def roc_over_time(table: pd.DataFrame, horizons: tuple[float, ...] = (1, 3, 5)) -> Figure:
     """A row a patient: `panel`, `score`, `time`, `event`."""
-    figure, parts = facets(table, height=3.5)
+    figure, parts = facets(table, height=3.9)
     for axes, part in parts:
         score, outcome = part["score"].to_numpy(), Survival.of(part)
         axes.plot([0, 1], [0, 1], ":", color=GREY)
@@ -80,5 +80,5 @@ def roc_over_time(table: pd.DataFrame, horizons: tuple[float, ...] = (1, 3, 5)) 
                 curve = time_roc(score, outcome, years)
                 axes.plot(curve["fpr"], curve["tpr"], label=f"{years:g} y: AUC {area:.2f}")
         axes.set(xlabel="False positive rate", ylabel="True positive rate")
-        axes.legend(loc="lower right")
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=2)
     return figure

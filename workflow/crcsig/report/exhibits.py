@@ -9,7 +9,7 @@ import pandas as pd
 
 from crcsig.tsv import read_tsv
 
-MOST_ROWS, FIRST_ROWS = 40, 10  # a longer table shows only its first rows
+MOST_ROWS, FIRST_ROWS = 40, 10  # a longer table, or a list of samples, shows only its start
 
 _WORDS = {"p": "P", "logrank": "log-rank", "c index": "C-index"} | {
     word.lower(): word for word in ("AUC", "F2", "FDR", "MAD", "SAM", "SD", "SDE", "SE")
@@ -25,7 +25,8 @@ def read_sheet(folder: Path) -> dict[str, Any]:
         if exhibit["kind"] == "tables":
             table = read_tsv(folder / "tables" / f"{exhibit['name']}.tsv")
             exhibit["rows"] = len(table)
-            shown = table if len(table) <= MOST_ROWS else table.head(FIRST_ROWS)
+            is_list = "sample" in table and not exhibit["label"]
+            shown = table.head(FIRST_ROWS) if is_list or len(table) > MOST_ROWS else table
             exhibit["table"] = _readable(shown.drop(columns="data", errors="ignore"))
     sheet["exhibits"].sort(key=lambda exhibit: _place(exhibit["name"]))
     return sheet

@@ -7,13 +7,14 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from crcsig.evaluation.claims import directed
 from crcsig.exhibits.captions import STAGES, basis
 from crcsig.exhibits.fuzzy_cms.drawing import scores_and_survival, signature_heatmaps
 from crcsig.exhibits.fuzzy_cms.protocol import Run
 from crcsig.exhibits.sheet import Sheet
 from crcsig.figures.survival import kaplan_meier
 from crcsig.stats.cox import fit_cox
-from crcsig.stats.logrank import logrank_p
+from crcsig.stats.logrank import logrank
 from crcsig.stats.survival import Survival
 
 CMS = ("CMS1", "CMS2", "CMS3", "CMS4")
@@ -37,13 +38,14 @@ def panels_of(run: Run, name: str) -> dict[str, pd.DataFrame]:
 
 def group_tests(run: Run) -> pd.DataFrame:
     rows = [
-        [name, panel, len(part), part["event"].sum(), low, len(part) - low, logrank_p(part)]
+        [name, panel, len(part), part["event"].sum(), low, len(part) - low, test.z, test.p]
         for name in run.sets
         for table in panels_of(run, name).values()
         for panel, part in table.groupby("panel", sort=False)
         for low in [(part["group"] == "low").sum()]
+        for test in [logrank((part["group"] == "high").to_numpy(), Survival.of(part))]
     ]
-    return pd.DataFrame(rows, columns=["set", "patients", "n", "events", "low", "high", "p"])
+    return pd.DataFrame(rows, columns=["set", "patients", "n", "events", "low", "high", "z", "p"])
 
 
 def beside_stage(run: Run) -> pd.DataFrame:
@@ -81,8 +83,9 @@ class Groups:
         """Every table and finding, and those of the paper's figures that are named."""
         tests, cox = group_tests(self.run), beside_stage(self.run)
         caption = (
-            "Log-rank tests of high against low risk. Untouched patients are cut at the discovery "
-            f"set's mean. {self._caveat} {self._basis('validation')}"
+            "Log-rank tests of high against low risk; z is positive where high fares worse. "
+            "Untouched patients are cut at the discovery set's mean. "
+            f"{self._caveat} {self._basis('validation')}"
         )
         title = f"Every comparison of the risk groups, by the {self.label} genes"
         self.sheet.table(self._name("risk_group_tests"), title, caption, tests, self.data)
@@ -114,6 +117,8 @@ class Groups:
         def find(claim: str, name: str, panel: str, column: str = "p") -> None:
             value = tests[column].get((name, panel))
             note = "" if pd.notna(value) else "There are no two groups to compare."
+            if column == "p" and pd.notna(value):
+                value, note = directed(value, tests["z"][name, panel])
             if column == "p" and name == "validation":
                 untouched = tests["p"].get(("untouched", panel))
                 if self.label == "rerun" and pd.notna(untouched):

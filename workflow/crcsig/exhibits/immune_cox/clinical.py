@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from crcsig.exhibits.captions import SEXES, basis
+from crcsig.exhibits.captions import SEXES, STAGES, basis
 from crcsig.exhibits.immune_cox.protocol import PatientSet
 from crcsig.exhibits.sheet import Sheet
 from crcsig.methods.base import Training
 from crcsig.stats.cox import fit_cox, proportional_hazards
 
 FEATURES = ("age", "sex", "stage", "t", "n", "m")
-_LEVELS = {"sex": SEXES, "age": {0: "60 or under", 1: "over 60"}}
+_LEVELS = {"sex": SEXES, "stage": STAGES, "age": {0: "60 or under", 1: "over 60"}}
+_NAMES = {"t": "T", "n": "N", "m": "M", "risk_score": "risk score"}
 
 
 def complete_features(whole: Training) -> pd.DataFrame:
@@ -28,7 +29,12 @@ def patient_table(sheet: Sheet, whole: Training) -> None:
     if "age" in features:
         features = features.assign(age=features["age"] > 60)
     rows = [
-        (name, _LEVELS.get(name, {}).get(int(level), f"{level:g}"), count, count / len(features))
+        (
+            _NAMES.get(name, name),
+            _LEVELS.get(name, {}).get(int(level), f"{level:g}"),
+            count,
+            count / len(features),
+        )
         for name in features
         for level, count in features[name].value_counts().sort_index().items()
     ]
@@ -60,7 +66,8 @@ def independence(
         "score's P is too small. The last column tests proportional hazards (small: violated); "
         f"over all terms, P = {checks['GLOBAL']:.2g}. "
     ) + basis(f"{whole.cohort.name} ({each.name})", len(outcome), outcome.events, "paper")
-    sheet.table(name, "Is the score independent of clinical features?", caption, table, data)
+    title = "Is the score independent of clinical features?"
+    sheet.table(name, title, caption, table.replace({"term": _NAMES}), data)
     p = table.set_index("term")["p"]
     for term in ("age", "t", "risk_score"):
         sheet.finding(f"{prefix}_independent_{term}", p.get(term, np.nan), data)

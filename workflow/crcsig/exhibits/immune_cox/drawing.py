@@ -17,14 +17,17 @@ def cutpoints(table: pd.DataFrame) -> Figure:
         cutoff = part.loc[part["group"] == "low", "score"].max()
         ends = part["score"].quantile([0.01, 0.99]).to_numpy() * [0.9, 1.1]
         edges = np.geomspace(ends[0], ends[1], 40).tolist()
+        below = np.zeros(len(edges) - 1)
         for group, rows in part.groupby("group"):
             colour, shown = GROUP_COLOURS[group], rows["score"].clip(*ends)
-            top.hist(shown, edges, color=colour, label=f"{group}: {len(rows)}")
+            label = f"{group}: {len(rows)}"
+            below = below + top.hist(shown, edges, bottom=below, color=colour, label=label)[0]
             bottom.scatter(rows["score"], rows["statistic"], color=colour, s=6)
         for each in (top, bottom):
             each.axvline(cutoff, color=INK, linestyle="--", linewidth=0.8)
             each.set(xscale="log", xlim=ends)
-        top.legend(title=f"Cut-off {cutoff:.3g}", title_fontsize=8)
+        top.set_ylim(0, 1.5 * below.max())  # room for the legend
+        top.legend(title=f"Cut-off {cutoff:.3g}", title_fontsize=8, loc="upper left", ncols=2)
         top.set_ylabel("Patients")
         bottom.set(xlabel=_RISK, ylabel="Standardised log-rank")
         title(top, name)

@@ -18,9 +18,14 @@ def screen_data(training: Training) -> list[str]:
 
 def describe(context: Context, sheet: Sheet) -> None:
     tables, data, basis = context.fit.tables, screen_data(context.training), training_basis(context)
-    sheet.table("gene_flow", "Genes left after each step", basis, tables["gene_flow"], data)
+    caption = f"All genes are screened; the candidates are the listed ones that pass. {basis}"
+    sheet.table("gene_flow", "Genes left after each step", caption, tables["gene_flow"], data)
     if len(tables["coefficients"]):
-        caption = f"The P values ignore how the genes were chosen, so they are too small. {basis}"
+        unit, scale = context.training.cohort.unit, context.fit.model.scale
+        caption = (
+            f"For one unit of {unit} on the {scale} scale. "
+            f"The P values ignore how the genes were chosen, so they are too small. {basis}"
+        )
         sheet.table("coefficients", "The fitted model", caption, tables["coefficients"], data)
     if "differential_expression" in tables:
         tests = tables["differential_expression"].set_index("gene")

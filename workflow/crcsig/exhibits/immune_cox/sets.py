@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from lifelines import KaplanMeierFitter
 
+from crcsig.evaluation.claims import directed
 from crcsig.exhibits.captions import basis
 from crcsig.exhibits.immune_cox.drawing import cutpoints
 from crcsig.exhibits.immune_cox.protocol import PatientSet
@@ -14,7 +14,9 @@ from crcsig.exhibits.sheet import Sheet
 from crcsig.figures.style import p_text
 from crcsig.figures.survival import kaplan_meier, roc_over_time
 from crcsig.stats.cutpoint import Cutpoint
-from crcsig.stats.discrimination import harrell_c, time_auc
+from crcsig.stats.discrimination import time_auc
+from crcsig.stats.kaplan_meier import product_limit
+from crcsig.stats.logrank import logrank
 
 HORIZONS = (1, 3, 5)
 
@@ -73,10 +75,8 @@ def areas(each: PatientSet) -> dict[str, float]:
 
 def group_findings(sheet: Sheet, prefix: str, each: PatientSet, data: Sequence[str]) -> None:
     if each.cut:
-        p, note = each.cut.p_naive, f"Corrected for the search, {_corrected(each.cut)}."
-        if harrell_c(each.high.astype(float), each.outcome) < 0.5:
-            # A small two-sided P would pass for the paper's claim while showing its opposite.
-            p, note = 1 - p / 2, f"One-sided: the high-risk group lives longer ({p_text(p)})."
+        p, note = directed(each.cut.p_naive, logrank(each.high, each.outcome).z)
+        note = note or f"Corrected for the search, {_corrected(each.cut)}."
         sheet.finding(f"{prefix}_high_risk", int(each.high.sum()), data)
         sheet.finding(f"{prefix}_logrank_p", p, data, note)
 
@@ -90,12 +90,11 @@ def set_findings(sheet: Sheet, prefix: str, each: PatientSet, data: Sequence[str
     sheet.finding(f"{prefix}_cutoff", float(each.cut.cutoff), data)
     for group, rows in (("low", ~each.high), ("high", each.high)):
         outcome = each.outcome[rows]
-        curve = KaplanMeierFitter().fit(outcome.time, outcome.event)
-        last = outcome.time.max()
+        curve, last = product_limit(outcome)["share"], outcome.time.max()
         for years in (3, 5):
-            share = float(curve.predict(years)) if years <= last else np.nan
+            share = float(curve.asof(years)) if years <= last else np.nan
             note = "" if years <= last else "No one in the group is followed that long."
             sheet.finding(f"{prefix}_{group}_survival_{years}y", share, data, note)
-        median = float(curve.median_survival_time_)
+        median = min(curve.index[curve <= 0.5], default=np.inf)
         note = "" if median <= last else "Not reached; this is the group's last follow-up."
         sheet.finding(f"{prefix}_{group}_median", float(min(median, last)), data, note)

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from crcsig.evaluation.claims import directed
 from crcsig.exhibits.context import Context
 from crcsig.exhibits.recurrence import clinical, genes
 from crcsig.exhibits.recurrence.drugs import drug_table
@@ -98,11 +99,16 @@ def _selection(context: Context, sheet: Sheet) -> None:
 
 
 def _found(
-    sheet: Sheet, claim: str, value: float, rows: pd.DataFrame, roles: dict[str, str]
+    sheet: Sheet,
+    claim: str,
+    value: object,
+    rows: pd.DataFrame,
+    roles: dict[str, str],
+    note: str = "",
 ) -> None:
     """A finding from a model's calls, which rests on the training cohort too."""
     data = list(dict.fromkeys([roles["france"], *rows["cohort"]]))
-    note = "Refitted on the genes that the cohort has." if is_refit(rows) else ""
+    note += " Refitted on the genes that the cohort has." * bool(is_refit(rows))
     if pd.isna(value):
         note += " Not estimable: a group is empty, or has no event."
     sheet.finding(claim, value, data, note.strip())
@@ -121,7 +127,8 @@ def _figure_2(sets: Sets, sheet: Sheet, paper: pd.DataFrame, roles: dict[str, st
     for role, name in (roles | {"pooled": POOLED}).items():
         rows = fitted(paper if role == "pooled" else paper[paper["cohort"] == name])
         if role != "pooled":
-            _found(sheet, f"{role}_log_rank_p", table.at[name, "p"], rows, roles)
+            p, note = directed(table.at[name, "p"], table.at[name, "coef"])
+            _found(sheet, f"{role}_log_rank_p", p, rows, roles, note)
         if role != "france":
             for part, suffix in (("value", ""), ("low", "_low"), ("high", "_high")):
                 _found(sheet, f"{role}_hazard_ratio{suffix}", table.at[name, part], rows, roles)
@@ -178,7 +185,7 @@ def _stage_ii(sets: Sets, sheet: Sheet, roles: dict[str, str]) -> None:
     )
     title, data = "Stage II alone, in per cent", list(paper["cohort"].unique())
     sheet.table("stage_ii", title, caption, _rate_table(paper), data)
-    log_rank = hazard_ratios(paper).set_index("cohort")["p"]
+    log_rank = hazard_ratios(paper).set_index("cohort")
     for role, name in roles.items():
         if (rows := paper[paper["cohort"] == name]).empty:
             continue
@@ -187,4 +194,5 @@ def _stage_ii(sets: Sets, sheet: Sheet, roles: dict[str, str]) -> None:
         for metric in ("sensitivity", "specificity", "f2"):
             _found(sheet, f"stage_ii_{role}_{metric}", found[metric], rows, roles)
         if role != "france":
-            _found(sheet, f"stage_ii_{role}_log_rank_p", log_rank[name], rows, roles)
+            p, note = directed(*log_rank.loc[name, ["p", "coef"]])
+            _found(sheet, f"stage_ii_{role}_log_rank_p", p, rows, roles, note)

@@ -36,7 +36,7 @@ def screen_genes(
             "Check the cohort's gene ids, or settings.gene_list."
         )
     genes = expressed(tumours, settings)
-    counts = {"expressed in tumours": len(genes), "listed, in the cohort": len(listed)}
+    counts = {"expressed in tumours": len(genes)}
     tests, notes = None, []
     if tumours.unit == "z-score":
         notes = ["Z-scores have no fold change, so the comparison with normal tissue was left out."]
@@ -53,7 +53,8 @@ def screen_genes(
         genes = tests.index[tests["differs"]]
         counts["differentially expressed"] = len(genes)
     candidates = [gene for gene in genes if gene in listed]
-    return Screen(candidates, counts | {"candidates": len(candidates)}, tests, notes)
+    counts = {"listed, in the cohort": len(listed), **counts, "candidates": len(candidates)}
+    return Screen(candidates, counts, tests, notes)
 
 
 def expressed(cohort: Cohort, settings: Settings) -> pd.Index:

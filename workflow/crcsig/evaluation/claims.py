@@ -54,12 +54,13 @@ def agrees(published: str, obtained: str, tolerance: str) -> bool:
     return abs(value - target) <= allowed or math.isclose(abs(value - target), allowed)
 
 
-def directed(p: float, z: float) -> tuple[float | str, str]:
-    """What a log-rank test of risk groups obtains, and a note. `z` is for the high-risk group.
+def directed(p: float, excess: float) -> tuple[float | str, str]:
+    """What a log-rank test of risk groups obtains, and a note.
 
-    A small two-sided P would pass for a paper's claim even while showing its opposite.
+    `excess` is positive where the high-risk group fares worse. A small two-sided P would pass
+    for a paper's claim even while showing its opposite.
     """
-    return (REVERSED, f"The high-risk group fares better (P = {p:.2g}).") if z < 0 else (p, "")
+    return (REVERSED, f"The high-risk group fares better (P = {p:.2g}).") if excess < 0 else (p, "")
 
 
 def ledger(paper: str, claims: pd.DataFrame, findings: pd.DataFrame) -> pd.DataFrame:

@@ -127,7 +127,7 @@ def _figure_2(sets: Sets, sheet: Sheet, paper: pd.DataFrame, roles: dict[str, st
     for role, name in (roles | {"pooled": POOLED}).items():
         rows = fitted(paper if role == "pooled" else paper[paper["cohort"] == name])
         if role != "pooled":
-            p, note = directed(table.at[name, "p"], table.at[name, "coef"])
+            p, note = directed(table.at[name, "p"], table.at[name, "value"] - 1)
             _found(sheet, f"{role}_log_rank_p", p, rows, roles, note)
         if role != "france":
             for part, suffix in (("value", ""), ("low", "_low"), ("high", "_high")):
@@ -194,5 +194,5 @@ def _stage_ii(sets: Sets, sheet: Sheet, roles: dict[str, str]) -> None:
         for metric in ("sensitivity", "specificity", "f2"):
             _found(sheet, f"stage_ii_{role}_{metric}", found[metric], rows, roles)
         if role != "france":
-            p, note = directed(*log_rank.loc[name, ["p", "coef"]])
+            p, note = directed(log_rank.at[name, "p"], log_rank.at[name, "value"] - 1)
             _found(sheet, f"stage_ii_{role}_log_rank_p", p, rows, roles, note)

@@ -44,9 +44,9 @@ def cohort_table(sheet: Sheet, fits: Sequence[Classified], whole: Mapping[str, C
                 "stage_unknown": len(tumours) - sum(dict(stages).values()),
             }
         )
-    sheet.table(
-        "table_1", "The cohorts", basis_of(fits, "paper"), pd.DataFrame(rows), names_of(fits)
-    )
+    sheet.note("A number before a cohort's name is that of the paper's data set.")
+    basis = basis_of(fits, "paper")
+    sheet.table("table_1", "The cohorts", basis, pd.DataFrame(rows), names_of(fits))
 
 
 def draw_samples(sheet: Sheet, fits: Sequence[Classified]) -> None:

@@ -43,11 +43,11 @@ def sam(by_gene: np.ndarray, label: np.ndarray, shuffled: np.ndarray) -> Sam:
     difference = weight * sums[0]
     error = np.sqrt(np.maximum(squares - difference * sums[0], 0) * weight / (n - 2))
     s0 = _fudge_factor(difference, error)
-    expected = np.zeros(len(by_gene))
+    expected, d = np.zeros(len(by_gene)), np.empty(len(by_gene), np.float32)  # sorts twice as fast
     for row in sums[1:]:
-        _moderate(row, squares, weight, n, s0)
-        row.sort()
-        expected += row
+        _moderate(row, squares, weight, n, s0, d)
+        d.sort()
+        expected += d
     return Sam(difference / (error + s0), s0, expected / len(shuffled))
 
 
@@ -91,10 +91,12 @@ def _centre(block: np.ndarray, centred: np.ndarray, squares: np.ndarray) -> int:
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def _moderate(sums: np.ndarray, squares: np.ndarray, weight: float, n: int, s0: float) -> None:
+def _moderate(
+    sums: np.ndarray, squares: np.ndarray, weight: float, n: int, s0: float, d: np.ndarray
+) -> None:
     """Turn the cases' sums of centred values into `d`. The total sum of squares never changes."""
     scale = weight / (n - 2)
     for gene in range(len(sums)):
         difference = weight * sums[gene]
         within = max(squares[gene] - difference * sums[gene], 0.0)
-        sums[gene] = difference / (np.sqrt(within * scale) + s0)
+        d[gene] = difference / (np.sqrt(within * scale) + s0)

@@ -62,9 +62,9 @@ def _labelled(context: Context, rows: pd.DataFrame, labels: Mapping[str, str]) -
         analysed=words.str[0].mask(words.str[0].isin([*MARKS, "published"]), ""),
     )
     names = {**labels, **_BASELINES}
-    places = {key: index for keys in (DESIGNS, _BASELINES) for index, key in enumerate(keys)}
-    places |= {name: index for index, name in enumerate(rows["cohort"].unique())}
-    rows = rows.sort_values(["design", "cohort", "role"], key=lambda column: column.map(places))
+    orders = {"design": DESIGNS, "cohort": rows["cohort"].unique(), "role": _BASELINES}
+    places = {by: {key: index for index, key in enumerate(keys)} for by, keys in orders.items()}
+    rows = rows.sort_values(list(places), key=lambda column: column.map(places[column.name]))
     label = rows["role"].map(lambda role: names.get(role, role.replace("_", " ").capitalize()))
     design, word = rows["design"].map(DESIGNS), counted(context)
     sizes = pd.Series([f"n = {r.n:,}, {r.events:,} {word}" for r in rows.itertuples()], rows.index)

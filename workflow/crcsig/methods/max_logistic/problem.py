@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from crcsig.cohort.cohort import Cohort
-from crcsig.cohort.pool import varying_genes
+from crcsig.cohort.pool import moments, varying_genes
 from crcsig.errors import InputError, TooFewEventsError, some
 from crcsig.methods.base import Training
 from crcsig.methods.max_logistic.mvs_cgs import mvs_cgs
@@ -78,7 +78,7 @@ def pose(training: Training) -> tuple[Problem, list[str]]:
         genes = genes[genes.isin(symbols.values())]
         notes.append(f"{len(genes):,} of them are in the gene list. Left out: {some(absent, 20)}.")
     if settings["most_variable"] and settings["most_variable"] < len(genes):
-        spread = first.values("log2", genes).astype(np.float64).var()
+        spread = moments(first.values("log2", genes))[1]
         genes = spread.nlargest(settings["most_variable"]).index.sort_values()
         notes.append(f"The search keeps the {len(genes):,} that vary most in {first.name}.")
     if settings["search"] == "mvs_cgs":

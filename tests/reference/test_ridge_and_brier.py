@@ -8,7 +8,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from crcsig.stats.calibration import brier_scores, integrated_brier
-from crcsig.stats.ridge_cox import Components, Likelihood, ridge_cox, ridge_regression
+from crcsig.stats.components import Components
+from crcsig.stats.ridge_cox import Likelihood, ridge_cox, ridge_regression
 from crcsig.stats.survival import Survival
 
 HERE = Path(__file__).parent

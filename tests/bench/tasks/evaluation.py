@@ -6,10 +6,11 @@ from sksurv.linear_model import CoxPHSurvivalAnalysis
 from sksurv.metrics import concordance_index_censored
 from sksurv.util import Surv
 
+from crcsig.stats.components import Components
 from crcsig.stats.discrimination import harrell_c_each
 from crcsig.stats.folds import stratified_folds
 from crcsig.stats.gene_sets import weigh_sets
-from crcsig.stats.ridge_cox import Components, tuned_ridge_cox
+from crcsig.stats.ridge_cox import tuned_ridge_cox
 from crcsig.stats.survival import Survival
 from tests.bench.harness import Row, run_r, timed
 

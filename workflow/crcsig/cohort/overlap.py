@@ -10,6 +10,7 @@ import pandas as pd
 from crcsig.cohort.cohort import Cohort
 from crcsig.cohort.ids import barcode
 from crcsig.cohort.pool import moments
+from crcsig.stats.components import Components
 
 COLUMNS = ["cohort", "sample", "other_cohort", "other_sample", "evidence", "correlation"]
 BY_ID, BY_CATALOGUE, BY_EXPRESSION = "same id", "known overlap", "likely, from expression"
@@ -117,13 +118,7 @@ def _likeness(first: Cohort, second: Cohort) -> pd.DataFrame | None:
         return None
     ranks = [cohort.values("log2", genes).rank(pct=True).to_numpy() for cohort in (first, second)]
     x = np.vstack([each - each.mean(axis=0) for each in ranks])
-    wide = x.shape[1] > len(x)
-    squares, vectors = np.linalg.eigh(x @ x.T if wide else x.T @ x)
-    squares = np.maximum(squares, 1e-12)
-    ceiling = squares[-1 - min(FLATTENED, len(squares) // 4)]
-    x = (vectors * np.sqrt(squares) if wide else x @ vectors) * np.minimum(
-        1, ceiling / squares
-    ) ** 0.5
+    x = Components(x, 1 + min(FLATTENED, min(x.shape) // 4)).scores
     x /= np.maximum(np.linalg.norm(x, axis=1, keepdims=True), 1e-12)
     x = x.astype(np.float32)
     r = x[: len(first)] @ x[len(first) :].T

@@ -65,7 +65,8 @@ class Sheet:
             text = ""
         else:
             text = f"{obtained:.4g}" if isinstance(obtained, float | np.floating) else str(obtained)
-        self._findings.append([claim, text, " ".join(data), self._standing(data), note])
+        standing = standing_of(_names(data), self.standings)
+        self._findings.append([claim, text, " ".join(data), standing, note])
 
     def rows(self, evaluation: pd.DataFrame) -> None:
         """Add rows to evaluation.tsv, such as those of the `paper` design."""
@@ -91,9 +92,6 @@ class Sheet:
         rows = pd.concat(self._rows) if self._rows else pd.DataFrame(columns=COLUMNS)
         write_tsv(rows[COLUMNS], self.folder / "paper_evaluation.tsv")
 
-    def _standing(self, data: Sequence[str]) -> Standing:
-        return standing_of([name for item in data for name in item.split("+")], self.standings)
-
     def _add(
         self,
         kind: str,
@@ -105,8 +103,8 @@ class Sheet:
     ) -> dict[str, Any]:
         if any(exhibit["name"] == name for exhibit in self._exhibits):
             raise ValueError(f"two exhibits are called {name}")
-        names = dict.fromkeys(name for item in data for name in item.split("+"))
-        standing = weakest([self._standing(data), *table.get("data", pd.Series()).dropna()])
+        names, of_rows = _names(data), table.get("data", pd.Series()).dropna().unique()
+        standing = weakest([standing_of(names, self.standings), *of_rows])
         if stand_ins := [each for each in names if self.standings.get(each) == "stand_in"]:
             caption += f" Stand-in data: {', '.join(stand_ins)}."
         self._exhibits.append(
@@ -125,3 +123,8 @@ class Sheet:
             table.assign(data=standing) if labelled else table, self.folder / kind / f"{name}.tsv"
         )
         return self._exhibits[-1]
+
+
+def _names(data: Sequence[str]) -> list[str]:
+    """A pooled cohort stands for each of its parts."""
+    return list(dict.fromkeys(name for item in data for name in item.split("+")))

@@ -43,7 +43,7 @@ def _readable(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _heading(column: str) -> str:
-    if column.startswith("in "):  # a cohort's name follows
+    if " " in column:  # already words, which may hold a user's name for something
         return column
     known = rf"\b({'|'.join(_WORDS)})\b"
     return re.sub(known, lambda word: _WORDS[word[0]], column.replace("_", " "))

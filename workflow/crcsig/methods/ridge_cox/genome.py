@@ -8,7 +8,7 @@ import pandas as pd
 from crcsig.cohort.cohort import Cohort
 from crcsig.cohort.pool import moments
 from crcsig.errors import InputError
-from crcsig.stats.ridge_cox import Components
+from crcsig.stats.components import Components
 
 
 class Genome:
